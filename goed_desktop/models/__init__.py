@@ -1,0 +1,1 @@
+"""The window's state, workers and signals; no widgets."""

@@ -1,0 +1,1 @@
+"""How each method orders the library."""

@@ -1,0 +1,1 @@
+"""The public Library and Search, which join files to retrieval."""

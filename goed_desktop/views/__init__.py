@@ -1,0 +1,1 @@
+"""Widgets: they draw, and emit what the user did."""
