@@ -1,0 +1,109 @@
+#!/usr/bin/env python3
+"""Run GOED Desktop from a clone, after setting up whatever is missing.
+
+python3 run.py [ARGS]           the app, or any of its commands
+python3 run.py --test [ARGS]    the tests; ARGS go to pytest
+"""
+
+import importlib.util
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 - This is how older ones get to hear of it.
+        sys.exit(f"GOED Desktop needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    testing = arguments[:1] == ["--test"]
+    opens_window = not arguments or os.path.isdir(arguments[0])
+    if sys.platform == "linux" and shutil.which("apt-get"):
+        for_qt = qt_packages() if testing or opens_window else []
+        install_system_packages(python_packages() + for_qt)
+    install_project("test" if testing else "")
+    if testing:
+        os.chdir(ROOT)
+        return become([str(PYTHON), "-m", "pytest", *arguments[1:]])
+    return become([str(PROGRAMS / "goed-desktop"), *arguments])
+
+
+def python_packages() -> list[str]:
+    """Debian ships Python without the part that puts pip in a virtual environment."""
+    if importlib.util.find_spec("ensurepip"):
+        return []
+    return [f"python3.{sys.version_info.minor}-venv"]
+
+
+def qt_packages() -> list[str]:
+    from goed_desktop.qt_libraries import BY_PLATFORM, missing
+
+    packages = {package for platform in BY_PLATFORM for package in missing(platform).values()}
+    if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
+        packages.add("fonts-dejavu-core")
+    return sorted(packages)
+
+
+def install_system_packages(packages: list[str]) -> None:
+    if not packages:
+        return
+    install = ["apt-get", "install", "-y", "--no-install-recommends", *packages]
+    sudo = [] if os.geteuid() == 0 else ["sudo"]
+    say("Installing the system packages that are missing.")
+    if not sudo or shutil.which("sudo"):
+        succeeds([*sudo, "apt-get", "update"])  # One dead source fails this, and need not matter.
+        if succeeds([*sudo, "env", "DEBIAN_FRONTEND=noninteractive", *install]):
+            return
+    say(f"They could not be installed. If what follows fails, run as root: {shlex.join(install)}")
+
+
+def install_project(extra: str) -> None:
+    """Install into .venv, unless it already holds this pyproject.toml at this place."""
+    wanted = bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()
+    stamp = ENVIRONMENT / f"installed-{extra or 'app'}"
+    stamps = (stamp, ENVIRONMENT / "installed-test")  # The tests' install covers the app's.
+    if PYTHON.exists() and any(path.exists() and path.read_bytes() == wanted for path in stamps):
+        return
+    say(f"Installing the Python packages into {ENVIRONMENT}. The first time takes a few minutes.")
+    try:
+        # An environment whose Python has gone, after a system upgrade say, starts afresh.
+        venv.create(ENVIRONMENT, clear=not PYTHON.exists(), symlinks=os.name != "nt")
+    except (OSError, ValueError) as error:
+        sys.exit(f"Could not make {ENVIRONMENT}: {error}")
+    project = f".[{extra}]" if extra else "."
+    if not (
+        succeeds([str(PYTHON), "-m", "ensurepip"])
+        and succeeds([str(PYTHON), "-m", "pip", "install", "--no-compile", "-e", project])
+    ):
+        sys.exit("The Python packages could not be installed; the lines above say why.")
+    stamp.write_bytes(wanted)
+
+
+def succeeds(command: list[str]) -> bool:
+    """Run a set-up step in the open, leaving standard output to the app's own results."""
+    say(f"$ {shlex.join(command)}")
+    return subprocess.run(command, cwd=ROOT, stdout=sys.stderr).returncode == 0
+
+
+def become(command: list[str]) -> int:
+    if os.name == "nt":  # There, exec would return to the prompt while the program still runs.
+        return subprocess.run(command).returncode
+    os.execv(command[0], command)
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
