@@ -1,0 +1,145 @@
+"""The method table. Menus, `--help` and the common tests all read it."""
+
+from dataclasses import dataclass
+
+from goed_desktop.errors import UserError
+from goed_desktop.retrieval import auto
+from goed_desktop.retrieval.evidence import Ranker, Selector
+from goed_desktop.retrieval.rankers import (
+    bda,
+    gbda,
+    goed,
+    linear_svm,
+    nearest,
+    ridge,
+    rocchio,
+    svm,
+    tsvm,
+)
+from goed_desktop.retrieval.selectors import boundary, design, top
+
+
+@dataclass(frozen=True)
+class Method:
+    """A way to order the library, paired with a way to choose questions."""
+
+    name: str
+    title: str
+    summary: str
+    ranker: Ranker
+    selector: Selector
+    settings: tuple[str, ...]
+    """The names of the settings that it reads."""
+
+
+_ROUND = ("round_size",)
+_KERNEL = (*_ROUND, "kernel", "width", "degree")
+_DESIGN = (*_KERNEL, "ridge", "pool_size", "sparsity")
+
+METHODS: dict[str, Method] = {
+    method.name: method
+    for method in (
+        Method(
+            "auto",
+            "Automatic",
+            "Adapts to each search. The right choice unless you are comparing methods.",
+            auto.rank,
+            auto.select,
+            _ROUND,
+        ),
+        Method(
+            "goed",
+            "GOED",
+            "Asks about photos that stand for many others, following chains of look-alikes.",
+            goed.rank,
+            design.select,
+            (*_DESIGN, "gamma", "neighbours"),
+        ),
+        Method(
+            "ted",
+            "TED",
+            "Asks about photos that stand for many others: GOED without its graph.",
+            ridge.rank,
+            design.select_unbent,
+            _DESIGN,
+        ),
+        Method(
+            "svm-active",
+            "SVM active",
+            "Draws a boundary between yes and no, and asks about the photos nearest to it.",
+            svm.rank,
+            boundary.select,
+            (*_KERNEL, "cost"),
+        ),
+        Method(
+            "tsvm-sal",
+            "TSVM-SAL",
+            "Like SVM active, but its first boundary also learns from unmarked photos.",
+            tsvm.rank,
+            boundary.select,
+            (*_KERNEL, "cost", "yes_share"),
+        ),
+        Method(
+            "svm",
+            "SVM",
+            "Draws a boundary between yes and no, and asks about its best results.",
+            svm.rank,
+            top.select,
+            (*_KERNEL, "cost"),
+        ),
+        Method(
+            "lsrr",
+            "LSRR",
+            "Fits a smooth score to the marks, and asks about its best results.",
+            ridge.rank,
+            top.select,
+            (*_KERNEL, "ridge"),
+        ),
+        Method(
+            "bda",
+            "BDA",
+            "Looks at what the yeses share and the noes lack.",
+            bda.rank,
+            top.select,
+            (*_ROUND, "shrinkage"),
+        ),
+        Method(
+            "gbda",
+            "GBDA",
+            "Looks at what parts each yes from the noes most like it.",
+            gbda.rank,
+            top.select,
+            (*_ROUND, "neighbours"),
+        ),
+        Method(
+            "rocchio",
+            "Rocchio",
+            "Moves the search towards the average yes and away from the average no.",
+            rocchio.rank,
+            top.select,
+            (*_ROUND, "no_weight"),
+        ),
+        Method(
+            "linear-svm",
+            "Linear SVM",
+            "Draws a flat boundary between yes and no, and asks about its best results.",
+            linear_svm.rank,
+            top.select,
+            (*_ROUND, "linear_cost"),
+        ),
+        Method(
+            "nearest",
+            "Nearest",
+            "Plain similarity to the example or the words. It learns nothing.",
+            nearest.rank,
+            top.select,
+            _ROUND,
+        ),
+    )
+}
+
+
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        raise UserError(f"Unknown method {name!r}. Choose from {', '.join(METHODS)}.")
+    return METHODS[name]
