@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the packages pass around."""
+"""The kinds of array that the packages pass around, and a way to search one."""
 
 from typing import Any
 
@@ -8,3 +8,27 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+
+
+class Lookup:
+    """Finds where keys stand in a long array, in which they may repeat."""
+
+    def __init__(self, keys: Ints) -> None:
+        self._rows = np.argsort(keys)
+        self._keys = keys[self._rows]
+
+    def find(self, wanted: Ints | list[int]) -> tuple[Ints, Ints]:
+        """Every row that holds a wanted key, and for each the key's place in `wanted`."""
+        keys = np.asarray(wanted, np.int64)
+        first = np.searchsorted(self._keys, keys, "left")
+        counts = np.searchsorted(self._keys, keys, "right") - first
+        places = np.repeat(np.arange(len(keys)), counts)
+        steps = np.arange(len(places)) - np.repeat(np.cumsum(counts) - counts, counts)
+        return self._rows[first[places] + steps], places
+
+    def first(self, wanted: Ints | list[int]) -> Ints:
+        """The lowest row that holds each wanted key, or -1."""
+        rows, places = self.find(wanted)
+        lowest = np.full(len(wanted), len(self._keys))
+        np.minimum.at(lowest, places, rows)
+        return np.where(lowest < len(self._keys), lowest, -1)

@@ -1,1 +1,56 @@
-"""The command line: one module a command."""
+"""The command line: one module a command, each with `add_arguments` and `run`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from goed_desktop.errors import UserError
+from goed_desktop.text import printable
+
+COMMANDS = {
+    "index": "read a folder's photos, so that searches start at once",
+    "search": "print a folder's photos, best match first",
+    "saved": "list, export and import saved searches",
+    "evaluate": "compare methods with a simulated user",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message} (see {self.prog} --help)")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if words and words[0] in COMMANDS:
+        name = words.pop(0)
+        description, epilog, program = f"{COMMANDS[name].capitalize()}.", None, f" {name}"
+    else:
+        name, program = "window", ""
+        description = "Find every photo you mean. Without a command, this opens the window."
+        epilog = "commands (each has its own --help):\n" + "\n".join(
+            f"  {command:<10}{summary}" for command, summary in COMMANDS.items()
+        )
+    parser = _Parser(
+        prog=f"goed-desktop{program}",
+        description=description,
+        epilog=epilog,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    command = import_module(f"{__name__}.{name}")
+    command.add_arguments(parser)
+    try:
+        command.run(parser.parse_args(words))
+        if sys.stdout:
+            sys.stdout.flush()
+    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (UserError, OSError) as error:
+        print(f"goed-desktop: {printable(str(error))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0

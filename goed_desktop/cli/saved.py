@@ -1,0 +1,56 @@
+"""`goed-desktop saved`."""
+
+import argparse
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from goed_desktop.cli.terminal import progress_bar
+from goed_desktop.errors import UserError
+from goed_desktop.text import counted, printable
+
+if TYPE_CHECKING:
+    from goed_desktop.search.query import Query
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument(
+        "--export", nargs=2, metavar=("NAME", "FILE"), help="write one to a new file"
+    )
+    group.add_argument("--import", dest="source", metavar="FILE", help="add an exported one")
+
+
+def run(args: argparse.Namespace) -> None:
+    from goed_desktop.search.library import Library
+    from goed_desktop.storage.exchange import export_search, import_search
+    from goed_desktop.storage.store import Store
+
+    with closing(Store()) as store:
+        if args.source:
+            name, query = import_search(Path(args.source))
+            store.add(query, [], name or "Imported")
+        elif args.export:
+            entry = store.named(args.export[0])
+            folders = entry.folders or store.preference("folders")
+            if not folders:
+                raise UserError(f"The search {entry.name!r} has not been used on a folder yet")
+            with progress_bar() as progress:
+                search = Library(folders).resume(store.load(entry.id), progress)
+            text = export_search(str(entry.name), search.query, search.corpus)
+            with open(args.export[1], "x", encoding="utf-8") as file:
+                file.write(text)
+        else:
+            for entry in store.entries():
+                if entry.name:
+                    print(f"{printable(entry.name)}\t{counted(entry.marks, 'mark')}")
+
+
+def saved_query(name_or_file: str) -> "Query":
+    from goed_desktop.storage.exchange import SUFFIX, import_search
+    from goed_desktop.storage.store import Store
+
+    if name_or_file.endswith(SUFFIX) or Path(name_or_file).is_file():
+        return import_search(Path(name_or_file))[1]
+    with closing(Store()) as store:
+        return store.load(store.named(name_or_file).id)

@@ -1,0 +1,102 @@
+"""`goed-desktop search`."""
+
+import argparse
+import json
+import os
+import sys
+from dataclasses import replace
+from datetime import date
+from typing import TYPE_CHECKING
+
+from goed_desktop.cli import options
+from goed_desktop.cli.terminal import progress_bar
+from goed_desktop.errors import UserError
+from goed_desktop.retrieval.methods import METHODS, method_named
+from goed_desktop.retrieval.settings import Settings
+from goed_desktop.text import counted, printable
+
+if TYPE_CHECKING:
+    from goed_desktop.search.query import Query
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_library(parser)
+    add = parser.add_argument
+    for name, meaning in (("like", "an example"), ("yes", "a match"), ("no", "not a match")):
+        add(
+            f"--{name}", action="append", default=[], metavar="PHOTO", help=f"{meaning}; repeatable"
+        )
+    add("--text", metavar="WORDS", help="what to find; the first use downloads a model of 0.8 GB")
+    add("--avoid", metavar="WORDS", help="what not to find")
+    add("--saved", metavar="NAME", help="start from a saved search, or from an exported one's file")
+    add("--method", metavar="NAME", help=f"one of {', '.join(METHODS)} (default: auto)")
+    options.add_settings(parser)
+    for name, meaning in (("since", "on or after"), ("until", "on or before")):
+        add(f"--{name}", type=day, metavar="YYYY-MM-DD", help=f"only photos taken {meaning} a day")
+    add("--top", type=count, metavar="N", help="print only the best N (default: all)")
+    add("--matches", action="store_true", help="print only the results above the cut-off")
+    add("--json", action="store_true", help="print scores and the next questions too, as JSON")
+    add("--null", action="store_true", help="end each path with a NUL, for xargs -0")
+
+
+def day(text: str) -> date:
+    return date.fromisoformat(text)
+
+
+def count(text: str) -> int:
+    if int(text) < 0:
+        raise ValueError(text)
+    return int(text)
+
+
+def run(args: argparse.Namespace) -> None:
+    from goed_desktop.search.library import Library
+
+    library = Library(args.folders, args.features, args.exclude)
+    query = _query(args)
+    with progress_bar() as progress:
+        search = library.resume(query, progress)
+    if skipped := library.inventory().skipped:
+        files = counted(len(skipped), "file")
+        print(f"{files} skipped; `goed-desktop index` says why", file=sys.stderr)
+    results = search.matches()[: args.top] if args.matches else search.results(args.top)
+    if args.matches and search.outcome().absent:
+        print("This library does not seem to hold anything like that", file=sys.stderr)
+    if args.json:
+        listed = [{"path": str(path), "score": score} for path, score in results]
+        print(json.dumps({"results": listed, "ask": [str(path) for path in search.ask()]}))
+    else:
+        shown = printable if sys.stdout.isatty() else str
+        end = "\0" if args.null else "\n"
+        sys.stdout.buffer.write(os.fsencode("".join(shown(str(path)) + end for path, _ in results)))
+
+
+def _query(args: argparse.Namespace) -> "Query":
+    from goed_desktop.cli.saved import saved_query
+    from goed_desktop.search.query import Answer, Query
+    from goed_desktop.search.sample import Sample
+
+    query = saved_query(args.saved) if args.saved else Query()
+    like, yes, no = (
+        [Sample.of(path) for path in given] for given in (args.like, args.yes, args.no)
+    )
+    for sample in no:
+        if any(sample.content == other.content for other in yes):
+            raise UserError(f"{sample.path} is given with both --yes and --no")
+    query = replace(
+        query.marked(yes, Answer.YES).marked(no, Answer.NO),
+        examples=(*query.examples, *like),
+        text=args.text or query.text,
+        avoid=args.avoid or query.avoid,
+        method=method_named(args.method or query.method).name,
+        settings=Settings.of(query.settings.changed() | options.settings_from(args).changed()),
+        scope=replace(
+            query.scope,
+            folder=None,
+            since=args.since or query.scope.since,
+            until=args.until or query.scope.until,
+        ),
+    )
+    if query.is_empty:
+        raise UserError("Nothing to search for: give --like PHOTO, --text WORDS or --saved NAME")
+    return query

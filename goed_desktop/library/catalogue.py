@@ -1,0 +1,123 @@
+"""The cache's SQLite list of folders, files and what they hold."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from enum import IntEnum
+from pathlib import Path
+
+from filelock import FileLock
+
+from goed_desktop.errors import UserError
+from goed_desktop.places import cache_folder
+
+Connection = sqlite3.Connection
+
+
+class State(IntEnum):
+    PENDING = 0
+    READY = 1
+    UNREADABLE = 2
+    IN_CLOUD = 3
+    VIDEO = 4
+    OTHER = 5
+
+
+class CatalogueDamaged(Exception):
+    """The catalogue was damaged and has been thrown away: start the job again."""
+
+
+# Paths are blobs, since a file's name need not be valid text.
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS folders (
+    id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE,
+    device INTEGER, inode INTEGER, offline INTEGER NOT NULL DEFAULT 0, problem TEXT);
+CREATE TABLE IF NOT EXISTS files (
+    folder INTEGER NOT NULL, name BLOB NOT NULL,
+    size INTEGER, modified INTEGER, changed INTEGER, inode INTEGER,
+    state INTEGER NOT NULL, content INTEGER, problem TEXT,
+    PRIMARY KEY (folder, name)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS files_by_content ON files (content);
+CREATE TABLE IF NOT EXISTS contents (
+    content INTEGER PRIMARY KEY, format BLOB, width INTEGER, height INTEGER, taken REAL,
+    camera INTEGER, latitude REAL, longitude REAL, fingerprint INTEGER);
+CREATE TABLE IF NOT EXISTS edits (before INTEGER, after INTEGER, PRIMARY KEY (before, after));
+CREATE TABLE IF NOT EXISTS lost (content INTEGER PRIMARY KEY, fingerprint INTEGER, swept INTEGER);
+CREATE INDEX IF NOT EXISTS lost_by_fingerprint ON lost (fingerprint);
+CREATE TABLE IF NOT EXISTS revision AS SELECT random() AS token;
+PRAGMA user_version = 1;
+COMMIT;
+"""
+_NOT_DAMAGE = {
+    *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED),
+    *(sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM),
+}
+
+
+@contextmanager
+def catalogue() -> Iterator[Connection]:
+    """A connection for one job, so that any thread may have one and a deleted cache comes back."""
+    path = cache_folder() / "catalogue-1.sqlite"
+    try:
+        with closing(_connect(path)) as db:
+            yield db
+    except sqlite3.ProgrammingError:
+        raise
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_DAMAGE:
+            raise UserError(f"Cannot use the cache in {path.parent}: {error}") from error
+        for suffix in ("-wal", "-shm", ""):
+            Path(f"{path}{suffix}").unlink(missing_ok=True)
+        raise CatalogueDamaged(str(error)) from error
+
+
+@contextmanager
+def changing(db: Connection) -> Iterator[None]:
+    """One transaction, which gives the catalogue a new revision if it changed anything."""
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        before = db.total_changes
+        yield
+        if db.total_changes > before:
+            db.execute("UPDATE revision SET token = random()")
+
+
+def revision(db: Connection) -> int:
+    return int(db.execute("SELECT token FROM revision").fetchone()[0])
+
+
+def folders_within(db: Connection, roots: Sequence[str]) -> dict[str, sqlite3.Row]:
+    cursor = db.cursor()
+    cursor.row_factory = sqlite3.Row  # type: ignore[assignment]
+    found = {}
+    for root in roots:
+        prefix = os.fsencode(os.path.join(root, ""))
+        after_prefix = prefix[:-1] + bytes([prefix[-1] + 1])
+        for row in cursor.execute(
+            "SELECT * FROM folders WHERE path = ? OR path >= ? AND path < ?",
+            (os.fsencode(root), prefix, after_prefix),
+        ):
+            found[os.fsdecode(row["path"])] = row
+    return found
+
+
+def _connect(path: Path) -> Connection:
+    try:
+        # SQLite does not wait for its turn to set up a write-ahead log, so processes queue here.
+        with FileLock(f"{path}.lock", mode=0o600):
+            if not path.exists():
+                path.touch(mode=0o600)
+            db = sqlite3.connect(path, timeout=60, isolation_level=None)
+            try:
+                if not db.execute("PRAGMA user_version").fetchone()[0]:
+                    db.executescript(_SCHEMA)
+                db.execute("PRAGMA synchronous = NORMAL")
+            except sqlite3.Error:
+                db.close()
+                raise
+    except OSError as error:
+        raise UserError(f"Cannot use the cache in {path.parent}: {error.strerror}") from error
+    return db

@@ -1,0 +1,125 @@
+"""Computes the vectors that a library lacks, on every core."""
+
+import time
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from goed_desktop.arrays import Floats, Ints, Lookup
+from goed_desktop.errors import UnreadablePhoto
+from goed_desktop.library.catalogue import catalogue, changing
+from goed_desktop.library.decode import open_preview
+from goed_desktop.library.features import Feature
+from goed_desktop.library.identity import record_failure, record_photo
+from goed_desktop.library.photos import Photos
+from goed_desktop.library.previews import Preview, PreviewCache
+from goed_desktop.library.vectors import VectorCache
+from goed_desktop.library.walk import Stamp, is_placeholder, stamp_of
+from goed_desktop.progress import Progress
+
+_PHOTOS_A_TASK = 4
+_SECONDS_A_SAVE = 1.5
+
+
+@dataclass
+class _Work:
+    """What has been done and not yet saved."""
+
+    read: list[tuple[Path, Stamp, Preview]] = field(default_factory=list)
+    failed: list[tuple[Path, UnreadablePhoto | OSError]] = field(default_factory=list)
+    vectors: list[tuple[Path, int, Floats]] = field(default_factory=list)
+
+
+def stage_of(feature: Feature) -> str:
+    return "Indexing for search by words" if feature.name == "words" else "Indexing"
+
+
+class Indexer:
+    """One pass over a library for one feature.
+
+    Decoders and networks release the interpreter's lock, so each thread takes a few photos all
+    the way from file to vector, and no core waits for another.
+    """
+
+    def __init__(self, photos: Photos, feature: Feature) -> None:
+        self._photos, self._feature = photos, feature
+        self._previews, self._vectors = PreviewCache(), VectorCache(feature)
+        self._cached = Lookup(self._vectors.contents())
+        self._unsaved: list[_Work] = []
+        self._computed: set[Path] = set()
+
+    def run(self, progress: Progress, first: str | None = None) -> set[Path]:
+        """Index the folder `first`, then the newest photos; return the ones computed."""
+        import joblib
+
+        rows = self._rows_to_do(first)
+        total = int((~self._photos.offline).sum())
+        done, saved, threads = total - len(rows), time.monotonic(), joblib.cpu_count()
+        starts = deque(range(0, len(rows), _PHOTOS_A_TASK))
+        running: deque[Future[_Work]] = deque()
+        pool = ThreadPoolExecutor(threads, "indexer")
+        try:
+            while starts or running:
+                progress(stage_of(self._feature), done, total)
+                while starts and len(running) < 3 * threads:
+                    start = starts.popleft()
+                    running.append(pool.submit(self._work, rows[start : start + _PHOTOS_A_TASK]))
+                self._unsaved.append(running.popleft().result())
+                done = min(total, done + _PHOTOS_A_TASK)
+                if time.monotonic() - saved > _SECONDS_A_SAVE:
+                    self._save()
+                    saved = time.monotonic()
+        finally:
+            pool.shutdown(cancel_futures=True)
+            self._save()
+        return self._computed
+
+    def _rows_to_do(self, first: str | None) -> Ints:
+        photos = self._photos
+        done = photos.ready & (self._cached.first(photos.content) >= 0)
+        rows = np.flatnonzero(~done & ~photos.offline)
+        later = ~photos.within(first)[rows] if first else np.zeros(len(rows), bool)
+        return rows[np.lexsort((-photos.modified[rows], later))]
+
+    def _work(self, rows: Ints) -> _Work:
+        work, wanted = _Work(), []
+        for row in rows:
+            path = self._photos.path(row)
+            ready = self._photos.ready[row]
+            preview = self._previews.get(int(self._photos.content[row])) if ready else None
+            if preview is None:
+                try:
+                    if is_placeholder(status := path.stat()):
+                        continue
+                    preview = self._previews.of_file(path)
+                except FileNotFoundError:
+                    continue  # The next scan tells a deletion from a drive that has gone.
+                except (UnreadablePhoto, OSError) as error:
+                    work.failed.append((path, error.with_traceback(None)))
+                    continue
+                work.read.append((path, stamp_of(status), preview))
+            if self._cached.first([preview.content])[0] < 0:
+                wanted.append((path, preview))
+        if wanted:
+            vectors = self._feature.extract([open_preview(preview.jpeg) for _, preview in wanted])
+            for (path, preview), vector in zip(wanted, vectors, strict=True):
+                work.vectors.append((path, preview.content, vector))
+        return work
+
+    def _save(self) -> None:
+        works, self._unsaved = self._unsaved, []
+        if computed := [entry for work in works for entry in work.vectors]:
+            paths, contents, vectors = zip(*computed, strict=True)
+            self._vectors.add(np.array(contents), np.stack(vectors))
+            self._computed.update(paths)
+        if any(work.read or work.failed for work in works):
+            with catalogue() as db, changing(db):
+                for work in works:
+                    for photo in work.read:
+                        record_photo(db, *photo)
+                    for path, error in work.failed:
+                        reason = getattr(error, "strerror", None) or str(error)
+                        record_failure(db, path, reason, retry=isinstance(error, OSError))

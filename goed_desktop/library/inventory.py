@@ -1,0 +1,71 @@
+"""Reads a library's part of the catalogue."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xxhash
+
+from goed_desktop.library import sealed
+from goed_desktop.library.catalogue import Connection, State, catalogue, folders_within, revision
+from goed_desktop.library.photos import COLUMNS, Inventory, Photos, Skipped
+from goed_desktop.library.walk import is_within
+from goed_desktop.places import cache_folder
+
+_IN_CLOUD = "Stored in the cloud only. Make it available offline to search it"
+_SNAPSHOT_FROM = 5000
+_PHOTOS = """
+SELECT ?, name, modified / 1e9, state, ?, iif(state, files.content, 0), ifnull(format, x''),
+    ifnull(width, 0), ifnull(height, 0), taken, ifnull(camera, 0), latitude, longitude,
+    ifnull(fingerprint, 0)
+FROM files LEFT JOIN contents USING (content) WHERE folder = ? AND state <= 1 ORDER BY name
+"""
+
+
+def read_inventory(roots: Sequence[str], excluded: Sequence[str], last: Inventory) -> Inventory:
+    """The inventory now: `last` if nothing has changed, or a large library's saved snapshot."""
+    name = xxhash.xxh3_64_hexdigest(ascii((roots, excluded)).encode())
+    snapshot = cache_folder() / "inventories-1" / f"{name}.joblib"
+    with catalogue() as db:
+        db.execute("BEGIN")
+        now = revision(db)
+        if last.revision == now:
+            return last
+        saved: Inventory | None = None
+        if not last.revision and snapshot.exists():
+            saved = sealed.read_arrays(snapshot, mapped=False)
+        if saved and saved.revision == now:
+            return saved
+        inventory = _read(db, roots, excluded)
+    if len(inventory.photos) >= _SNAPSHOT_FROM:
+        sealed.write_arrays(snapshot, inventory)
+    return inventory
+
+
+def _read(db: Connection, roots: Sequence[str], excluded: Sequence[str]) -> Inventory:
+    folders = folders_within(db, roots)
+    paths = sorted(path for path in folders if not is_within(path, excluded))
+    parts = [np.empty(0, list(COLUMNS.items()))]
+    skipped, videos = [], 0
+    for number, path in enumerate(paths):
+        folder = folders[path]
+        cursor = db.execute(_PHOTOS, (number, folder["offline"], folder["id"]))
+        while rows := cursor.fetchmany(2000):
+            longest = max(len(row[1]) for row in rows)
+            parts.append(np.array(rows, list({**COLUMNS, "name": f"S{longest}"}.items())))
+        if folder["problem"]:
+            skipped.append(Skipped(Path(path), f"The folder cannot be read: {folder['problem']}"))
+        for name, state, problem in db.execute(
+            "SELECT name, state, problem FROM files WHERE folder = ? AND state BETWEEN 2 AND 4",
+            (folder["id"],),
+        ):
+            if state == State.VIDEO:
+                videos += 1
+            elif not folder["offline"]:
+                skipped.append(Skipped(Path(path, os.fsdecode(name)), problem or _IN_CLOUD))
+    columns: dict[str, Any] = {
+        name: np.concatenate([part[name] for part in parts]) for name in COLUMNS
+    }
+    return Inventory(Photos(paths, **columns), skipped, videos, revision(db))

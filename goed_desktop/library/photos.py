@@ -1,0 +1,115 @@
+"""A library's photos as columns, compact enough for a million."""
+
+import os
+import time
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from goed_desktop.arrays import Floats, Ints, Lookup, Mask
+from goed_desktop.library.walk import is_within
+
+COLUMNS = {
+    "folder": "i4",
+    "name": "S1",
+    "modified": "f8",
+    "ready": "?",
+    "offline": "?",
+    "content": "i8",
+    "format": "S4",
+    "width": "i4",
+    "height": "i4",
+    "taken": "f8",
+    "camera": "u4",
+    "latitude": "f4",
+    "longitude": "f4",
+    "fingerprint": "i8",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Photos:
+    """One row a file, sorted by folder and name. Copies share their `content`.
+
+    Until a file is `ready`, only the columns up to `offline` are known.
+    """
+
+    folders: Sequence[str]
+    folder: Ints
+    name: NDArray[np.bytes_]
+    modified: Floats
+    ready: Mask
+    offline: Mask
+    content: Ints
+    format: NDArray[np.bytes_]
+    width: Ints
+    height: Ints
+    taken: Floats
+    camera: Ints
+    latitude: Floats
+    longitude: Floats
+    fingerprint: Ints
+
+    @classmethod
+    def unnamed(cls, count: int) -> Self:
+        """Rows for vectors that have no files."""
+        columns: dict[str, Any] = {name: np.zeros(count, kind) for name, kind in COLUMNS.items()}
+        for name in ("taken", "latitude", "longitude"):
+            columns[name][:] = np.nan
+        rows = np.arange(count)
+        columns.update(name=rows.astype("S9"), content=rows, ready=np.ones(count, bool))
+        return cls(folders=[""], **columns)
+
+    def __len__(self) -> int:
+        return len(self.folder)
+
+    def path(self, row: int) -> Path:
+        return Path(self.folders[self.folder[row]], os.fsdecode(self.name[row]))
+
+    def row_of(self, path: str | os.PathLike[str]) -> int | None:
+        folder, name = os.path.split(os.path.abspath(path))
+        number = bisect_left(self.folders, folder)
+        if number == len(self.folders) or self.folders[number] != folder:
+            return None
+        start, stop = np.searchsorted(self.folder, np.array([number, number + 1], "i4"))
+        row = int(start + np.searchsorted(self.name[start:stop], os.fsencode(name)))
+        return row if row < stop and self.name[row] == os.fsencode(name) else None
+
+    def take(self, rows: Ints | Mask) -> Self:
+        return replace(self, **{name: getattr(self, name)[rows] for name in COLUMNS})
+
+    def within(self, folder: str) -> Mask:
+        return np.array([is_within(path, [folder]) for path in self.folders], bool)[self.folder]
+
+    @cached_property
+    def by_content(self) -> Lookup:
+        return Lookup(self.content)
+
+    @cached_property
+    def date(self) -> Floats:
+        """When each was taken, or else last changed, as wall-clock seconds."""
+        return np.where(
+            np.isnan(self.taken), self.modified + time.localtime().tm_gmtoff, self.taken
+        )
+
+
+@dataclass(frozen=True)
+class Skipped:
+    path: Path
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Inventory:
+    """All that the catalogue knows of some folders, at one revision."""
+
+    photos: Photos = field(default_factory=lambda: Photos.unnamed(0))
+    skipped: Sequence[Skipped] = ()
+    videos: int = 0
+    revision: int = 0

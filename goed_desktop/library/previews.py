@@ -1,0 +1,88 @@
+"""Each original is decoded once, into a small picture that thumbnails and features share."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import xxhash
+
+from goed_desktop.errors import UnreadablePhoto
+from goed_desktop.library import sealed
+from goed_desktop.library.decode import PREVIEW_SIDE, PhotoInfo, decode, encode_preview
+from goed_desktop.library.fingerprint import fingerprint
+from goed_desktop.library.walk import stamp_of
+from goed_desktop.places import cache_folder
+
+MAX_FILE_BYTES = 4 << 30
+
+
+class StillChanging(OSError):
+    """The file changed while it was being read."""
+
+    def __init__(self) -> None:
+        super().__init__(None, "The file is still being written")
+
+
+@dataclass(frozen=True)
+class Preview:
+    content: int
+    """A hash of the original's bytes: what the cache and marks know a photo by."""
+    jpeg: bytes
+    info: PhotoInfo
+    fingerprint: int
+
+
+def content_of(source: Path | bytes) -> int:
+    digest = xxhash.xxh3_64()
+    if isinstance(source, bytes):
+        digest.update(source)
+    elif source.stat().st_size > MAX_FILE_BYTES:
+        raise UnreadablePhoto(f"The file is over the limit of {MAX_FILE_BYTES >> 30} GB")
+    else:
+        with source.open("rb", buffering=0) as file:
+            while chunk := file.read(1 << 20):
+                digest.update(chunk)
+    return int.from_bytes(digest.digest(), signed=True)
+
+
+def make_preview(source: Path | bytes, content: int) -> Preview:
+    decoded = decode(source, PREVIEW_SIDE)
+    return Preview(content, encode_preview(decoded.image), decoded.info, fingerprint(decoded.image))
+
+
+class PreviewCache:
+    """One file a photo: a line of JSON, then the JPEG."""
+
+    def __init__(self) -> None:
+        self._folder = cache_folder() / "previews-1"
+
+    def get(self, content: int) -> Preview | None:
+        data = sealed.read_bytes(self._path(content))
+        if data is None:
+            return None
+        header, jpeg = data.split(b"\n", 1)
+        info, likeness = json.loads(header)
+        return Preview(content, jpeg, PhotoInfo(**info), likeness)
+
+    def put(self, preview: Preview) -> None:
+        header = json.dumps([asdict(preview.info), preview.fingerprint]).encode()
+        sealed.write_bytes(self._path(preview.content), header + b"\n" + preview.jpeg)
+
+    def of_file(self, path: Path) -> Preview:
+        """The file's preview, decoded only if no file with these bytes has been before."""
+        before = stamp_of(path.stat())
+        content = content_of(path)
+        if preview := self.get(content):
+            return preview
+        preview = make_preview(path, content)
+        if stamp_of(path.stat()) != before:
+            raise StillChanging
+        self.put(preview)
+        return preview
+
+    def discard(self, content: int) -> None:
+        self._path(content).unlink(missing_ok=True)
+
+    def _path(self, content: int) -> Path:
+        name = content.to_bytes(8, signed=True).hex()
+        return self._folder / name[:2] / name

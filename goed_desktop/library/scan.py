@@ -1,0 +1,191 @@
+"""Brings the catalogue into line with the disk: what was added, edited, moved or deleted."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from goed_desktop.library.catalogue import Connection, State, catalogue, changing, folders_within
+from goed_desktop.library.decode import Kind, kind_of
+from goed_desktop.library.walk import IN_THE_CLOUD, Listing, Stamp, is_within, walk
+from goed_desktop.progress import Progress
+
+SCANNING = "Looking for photos"
+_SECONDS_A_WRITE = 0.25
+_STATE_OF = {Kind.PHOTO: State.PENDING, Kind.VIDEO: State.VIDEO, Kind.OTHER: State.OTHER}
+
+
+@dataclass(frozen=True, slots=True)
+class _Departure:
+    """A photo that is no longer where it was, and may turn up elsewhere."""
+
+    folder: int
+    name: bytes
+    changed: int
+    content: int
+
+
+def scan(roots: Sequence[str], excluded: Sequence[str], progress: Progress) -> None:
+    """Nothing is forgotten until every folder has been listed, so a cancelled scan is harmless."""
+    with catalogue() as db:
+        _Scan(db, roots, excluded).run(progress)
+
+
+class _Scan:
+    def __init__(self, db: Connection, roots: Sequence[str], excluded: Sequence[str]) -> None:
+        self._db, self._roots, self._excluded = db, roots, excluded
+        self._known = folders_within(db, roots)
+        self._devices: dict[str, int] = {}
+        self._unreachable: list[str] = []
+        self._unwritten: list[tuple[Listing, dict[str, State]]] = []
+        self._gone: list[tuple[int, bytes]] = []
+        self._departures: dict[tuple[int, int, int], _Departure] = {}
+
+    def run(self, progress: Progress) -> None:
+        count, written = 0, time.monotonic()
+        for listing in walk(self._roots, self._excluded):
+            self._compare(listing)
+            count += len(listing.files)
+            if time.monotonic() - written > _SECONDS_A_WRITE:
+                self._write()
+                written = time.monotonic()
+            progress(SCANNING, count, 0)
+        self._write()
+        with changing(self._db):
+            self._settle_missing_folders()
+            self._db.executemany("DELETE FROM files WHERE folder = ? AND name = ?", self._gone)
+            self._follow_moves()
+
+    def _compare(self, listing: Listing) -> None:
+        self._devices[listing.path] = listing.device
+        self._unreachable += listing.broken_links
+        folder = self._known.get(listing.path)
+        if listing.problem or (folder and self._looks_unplugged(listing, folder)):
+            self._unreachable.append(listing.path)
+            self._write_offline(listing)
+            return
+        stored = self._stamps(folder["id"]) if folder else {}
+        arrivals = {}
+        if stored != listing.files:
+            for name, stamp in listing.files.items():
+                old = stored.get(name)
+                # A photo that its sync tool has evicted is still the photo that we know.
+                evicted = old and stamp[2] == IN_THE_CLOUD and stamp[:2] in (old[:2], (0, 0))
+                if stamp != old and not evicted:
+                    arrivals[name] = _state_of(os.path.join(listing.path, name), stamp)
+        if folder:
+            gone = [name for name in stored if name not in listing.files]
+            self._gone += [(folder["id"], os.fsencode(name)) for name in gone]
+            for name in [*gone, *(name for name in arrivals if name in stored)]:
+                self._note_departure(folder["id"], os.fsencode(name))
+        if arrivals or not folder or tuple(folder)[2:] != (listing.device, listing.inode, 0, None):
+            self._unwritten.append((listing, arrivals))
+
+    def _looks_unplugged(self, listing: Listing, folder: sqlite3.Row) -> bool:
+        """An empty mount point is another folder than the one that held the photos."""
+        if listing.files or listing.has_folders:
+            return False
+        replaced = (folder["device"], folder["inode"]) != (listing.device, listing.inode)
+        return replaced or listing.path in self._roots
+
+    def _stamps(self, folder: int) -> dict[str, Stamp]:
+        rows = self._db.execute(
+            "SELECT name, size, modified, changed, inode FROM files WHERE folder = ?", (folder,)
+        )
+        return {os.fsdecode(row[0]): row[1:] for row in rows}
+
+    def _note_departure(self, folder: int, name: bytes) -> None:
+        for size, modified, changed, inode, content in self._db.execute(
+            "SELECT size, modified, changed, inode, content FROM files"
+            " WHERE folder = ? AND name = ? AND state = ?",
+            (folder, name, State.READY),
+        ):
+            self._departures[size, modified, inode] = _Departure(folder, name, changed, content)
+
+    def _write(self) -> None:
+        if not self._unwritten:
+            return
+        with changing(self._db):
+            for listing, arrivals in self._unwritten:
+                [(folder,)] = self._db.execute(
+                    "INSERT INTO folders (path, device, inode) VALUES (?, ?, ?)"
+                    " ON CONFLICT (path) DO UPDATE SET device = excluded.device,"
+                    " inode = excluded.inode, offline = 0, problem = NULL RETURNING id",
+                    (os.fsencode(listing.path), listing.device, listing.inode),
+                )
+                # An edited file keeps its old content until it is read, to link the two.
+                self._db.executemany(
+                    "INSERT INTO files (folder, name, size, modified, changed, inode, state)"
+                    " VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (folder, name) DO UPDATE SET"
+                    " size = excluded.size, modified = excluded.modified, inode = excluded.inode,"
+                    " changed = excluded.changed, state = excluded.state, problem = NULL",
+                    (
+                        (folder, os.fsencode(name), *listing.files[name], state.value)
+                        for name, state in arrivals.items()
+                    ),
+                )
+        self._unwritten.clear()
+
+    def _write_offline(self, listing: Listing) -> None:
+        problem = listing.problem if os.path.exists(listing.path) else None
+        with changing(self._db):
+            self._db.execute(
+                "INSERT INTO folders (path, offline, problem) VALUES (?, 1, ?)"
+                " ON CONFLICT (path) DO UPDATE SET offline = 1, problem = excluded.problem"
+                " WHERE NOT offline OR problem IS NOT excluded.problem",
+                (os.fsencode(listing.path), problem),
+            )
+
+    def _settle_missing_folders(self) -> None:
+        for path, folder in self._known.items():
+            if path in self._devices or is_within(path, self._excluded):
+                continue
+            if is_within(path, self._unreachable) or self._was_on_another_drive(path, folder):
+                self._db.execute(
+                    "UPDATE folders SET offline = 1 WHERE id = ? AND NOT offline", (folder["id"],)
+                )
+                continue
+            for name in map(os.fsencode, self._stamps(folder["id"])):
+                self._note_departure(folder["id"], name)
+                self._gone.append((folder["id"], name))
+            self._db.execute("DELETE FROM folders WHERE id = ?", (folder["id"],))
+
+    def _was_on_another_drive(self, path: str, folder: sqlite3.Row) -> bool:
+        """Desktops remove a mount point when its drive goes."""
+        parent = path
+        while parent not in self._devices and parent not in self._roots:
+            parent = os.path.dirname(parent)
+        above = self._known.get(parent)
+        on_another = above is not None and folder["device"] not in (None, above["device"])
+        return on_another and not os.path.exists(path)
+
+    def _follow_moves(self) -> None:
+        if not self._departures:
+            return
+        pending = self._db.execute(
+            "SELECT folder, name, size, modified, inode, changed FROM files WHERE state = ?",
+            (State.PENDING,),
+        )
+        moves = [(row, old) for row in pending if (old := self._departures.get(row[2:5]))]
+        moves = [(row, old) for row, old in moves if row[:2] != (old.folder, old.name)]
+        update = (
+            "UPDATE files SET content = ?, state = ? WHERE folder = ? AND name = ? AND state = 0"
+        )
+        for _, old in moves:  # What took its place is another photo, not an edit of it.
+            self._db.execute(update, (None, State.PENDING, old.folder, old.name))
+        for (folder, name, *_, changed), old in moves:
+            untouched = (name, changed) == (old.name, old.changed)
+            state = State.READY if untouched else State.PENDING
+            self._db.execute(update, (old.content, state, folder, name))
+        self._db.executemany(
+            "INSERT OR REPLACE INTO lost SELECT content, fingerprint, 0 FROM contents"
+            " WHERE content = ?",
+            ((old.content,) for old in self._departures.values()),
+        )
+
+
+def _state_of(path: str, stamp: Stamp) -> State:
+    if stamp[2] == IN_THE_CLOUD:
+        return State.IN_CLOUD
+    return _STATE_OF[kind_of(path)]

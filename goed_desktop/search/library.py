@@ -1,0 +1,245 @@
+"""A set of photo folders that can be indexed and searched."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from threading import RLock
+from typing import TypeVar
+from weakref import WeakSet
+
+import numpy as np
+
+from goed_desktop.errors import ModelUnavailable, UserError
+from goed_desktop.library.catalogue import CatalogueDamaged
+from goed_desktop.library.features import FEATURES, Feature, feature_named
+from goed_desktop.library.identity import sweep_previews, whereabouts
+from goed_desktop.library.indexer import Indexer
+from goed_desktop.library.inventory import read_inventory
+from goed_desktop.library.photos import Inventory, Skipped
+from goed_desktop.library.scan import scan
+from goed_desktop.library.vectors import VectorCache
+from goed_desktop.library.walk import is_clutter_folder, is_within
+from goed_desktop.places import cache_folder, data_folder
+from goed_desktop.progress import Progress, silent
+from goed_desktop.retrieval.methods import method_named
+from goed_desktop.retrieval.settings import Settings
+from goed_desktop.search.corpus import Corpus
+from goed_desktop.search.query import PathLike, Query
+from goed_desktop.search.sample import Sample
+from goed_desktop.search.scope import Scope
+from goed_desktop.search.search import Search
+
+T = TypeVar("T")
+_NEARLY_ALL = 0.9
+
+
+@dataclass(frozen=True)
+class IndexReport:
+    photos: int
+    computed: int
+    skipped: Sequence[Skipped]
+    videos: int
+    offline: int
+
+
+class Library:
+    """The photos under one or more folders, which are only ever read.
+
+    Without `features` it uses `visual`, with `words` if the photos have been indexed for it,
+    and falls back to `classic` when the network's weights cannot be had.
+    """
+
+    def __init__(
+        self,
+        folders: PathLike | Iterable[PathLike],
+        features: str | Iterable[str] | None = None,
+        exclude: PathLike | Iterable[PathLike] = (),
+    ) -> None:
+        self.folders = _outermost(_absolute(folders))
+        self.excluded = _absolute(exclude)
+        self._chosen = features is not None
+        names = features.split(",") if isinstance(features, str) else features
+        names = dict.fromkeys(["visual"] if names is None else names)
+        self.features: list[Feature] = [feature_named(name.strip()) for name in names]
+        self.notice = ""
+        """Why the library fell back to `classic`, if it did."""
+        if not self.folders or not self.features:
+            raise UserError("A library needs at least one folder and one kind of features")
+        self._inventory, self._indexed = Inventory(), False
+        self._corpus: tuple[object, Corpus] | None = None
+        self._reading, self._building = RLock(), RLock()
+        self._searches: WeakSet[Search] = WeakSet()
+        self._check_folders()
+
+    def index(self, progress: Progress = silent) -> IndexReport:
+        """Notice what has changed on the disk, and compute only what is missing."""
+        computed = repairing(lambda: self._index(progress))
+        self._indexed = True
+        inventory = self.inventory()
+        photos, offline = inventory.photos, int(inventory.photos.offline.sum())
+        online = int((photos.ready & ~photos.offline).sum())
+        if not online and not inventory.skipped:
+            raise UserError(self._why_empty(inventory))
+        for search in self._searches:
+            search.corpus = self.corpus(words=search.query.has_words)
+            search.query = self.follow(search.query)
+        return IndexReport(online, computed, inventory.skipped, inventory.videos, offline)
+
+    def search(
+        self,
+        like: PathLike | Sample | Iterable[PathLike | Sample] | None = (),
+        text: str | None = None,
+        method: str = "auto",
+        *,
+        avoid: str | None = None,
+        scope: Scope | None = None,
+        progress: Progress = silent,
+        **settings: object,
+    ) -> Search:
+        """Start a search from photos, words or both, indexing first if that has not been done."""
+        given = [like] if isinstance(like, str | os.PathLike | Sample) else like or ()
+        examples = tuple(each if isinstance(each, Sample) else Sample.of(each) for each in given)
+        query = Query(
+            examples, text or "", avoid or "", method, Settings.of(settings), scope=scope or Scope()
+        )
+        if text is not None and query.is_empty:
+            raise UserError("The words to search for are empty")
+        return self.resume(query, progress)
+
+    def resume(self, query: Query, progress: Progress = silent) -> Search:
+        """Go on with a search that was saved, here or in another library."""
+        method_named(query.method)
+        if query.has_words and FEATURES["words"] not in self.features:
+            self.features, self._indexed = [*self.features, FEATURES["words"]], False
+        if not self._indexed:
+            self.index(progress)
+        corpus = self.corpus(words=query.has_words)
+        if not len(corpus):
+            raise UserError(self._why_empty(self.inventory()))
+        search = Search(corpus, self.follow(query))
+        self._searches.add(search)
+        return search
+
+    def inventory(self) -> Inventory:
+        """The files found so far, indexed or not."""
+        with self._reading:
+            self._inventory = repairing(
+                lambda: read_inventory(self.folders, self.excluded, self._inventory)
+            )
+            return self._inventory
+
+    def corpus(self, *, words: bool = False) -> Corpus:
+        """The photos indexed so far.
+
+        A later feature joins once nearly all photos have it, as it would favour those that do;
+        with `words`, that one joins however far it has come.
+        """
+        with self._building:
+            inventory, (first, *later) = self.inventory(), self.features
+            files = [VectorCache(feature).files() for feature in self.features]
+            key = inventory.revision, files, words and bool(later)
+            if not self._corpus or self._corpus[0] != key:
+                self._corpus = None  # Two at once may not fit in memory.
+                joining = [
+                    feature
+                    for feature in later
+                    if self.coverage(feature) > (0 if words else _NEARLY_ALL)
+                ]
+                self._corpus = key, Corpus.load(inventory.photos, [first, *joining])
+            return self._corpus[1]
+
+    def coverage(self, feature: Feature) -> float:
+        """The share of the photos that have this feature's vector."""
+        photos, cached = self.inventory().photos, VectorCache(feature).contents()
+        contents = photos.content[photos.ready & (~photos.offline | photos.offline.all())]
+        return float(np.isin(contents, cached).mean()) if len(contents) and len(cached) else 0
+
+    def follow(self, query: Query) -> Query:
+        """The query with its marks on what their photos have become since."""
+        places = [(sample.content, sample.path) for sample in query.samples if sample.path.name]
+        moves = repairing(lambda: whereabouts(places)) if places else None
+        return query.followed(moves) if moves else query
+
+    def scan(self, progress: Progress = silent) -> None:
+        """The first half of `index`: list the files."""
+        own = [str(cache_folder()), str(data_folder())]
+        repairing(lambda: scan(self.folders, [*self.excluded, *own], progress))
+
+    def compute(self, progress: Progress = silent, first: str | None = None) -> int:
+        """The second half, with the folder `first` ahead; returns how many photos needed work."""
+        computed: set[Path] = set()
+        if len(self.inventory().photos):
+            if not self._chosen:
+                self._choose_features(progress)
+            for feature in self.features:
+                feature.prepare(progress)
+                computed |= Indexer(self.inventory().photos, feature).run(progress, first)
+        sweep_previews()
+        return len(computed)
+
+    def _index(self, progress: Progress) -> int:
+        # The scan may not notice damage that reading does, so a repair must start over from it.
+        self.scan(progress)
+        with self._reading:
+            self._inventory = read_inventory(self.folders, self.excluded, self._inventory)
+        return self.compute(progress)
+
+    def _choose_features(self, progress: Progress) -> None:
+        words = FEATURES["words"]
+        keep_words = words in self.features or (
+            words.is_ready() and self.coverage(words) > _NEARLY_ALL
+        )
+        first = self.features[0]
+        try:
+            first.prepare(progress)
+        except ModelUnavailable as error:
+            first = FEATURES["classic"]
+            self.notice = f"{str(error).rstrip('.')}. Using the simpler classic features for now."
+            logging.getLogger(__name__).warning(self.notice)
+        self.features = [first, words] if keep_words else [first]
+
+    def _check_folders(self) -> None:
+        for folder in self.folders:
+            if os.path.isdir(folder):
+                continue
+            if os.path.exists(folder):
+                raise UserError(f"Not a folder: {folder}")
+            if not self.inventory().photos.within(folder).any():  # Else its drive is unplugged.
+                raise UserError(f"No such folder: {folder}")
+
+    def _why_empty(self, inventory: Inventory) -> str:
+        where = ", ".join(self.folders)
+        if offline := int(inventory.photos.offline.sum()):
+            return (
+                f"{where} is missing or empty; is its drive connected? {offline} photos are offline"
+            )
+        if inventory.skipped:
+            first = inventory.skipped[0]
+            return f"No photos in {where} can be read ({first.path.name}: {first.reason})"
+        return f"No photos in {where}"
+
+
+def repairing(job: Callable[[], T]) -> T:
+    """Run a job again if it found the catalogue damaged, which threw the catalogue away."""
+    try:
+        return job()
+    except CatalogueDamaged:
+        return job()
+
+
+def _absolute(paths: PathLike | Iterable[PathLike]) -> list[str]:
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return list(dict.fromkeys(os.path.abspath(os.path.expanduser(path)) for path in given))
+
+
+def _outermost(folders: list[str]) -> list[str]:
+    """Without the folders that a scan of another would reach."""
+
+    def is_reached(folder: str, root: str) -> bool:
+        between = [folder, *(str(up) for up in Path(folder).parents if is_within(str(up), [root]))]
+        hidden = any(is_clutter_folder(step) for step in between if step != root)
+        return folder != root and is_within(folder, [root]) and not hidden
+
+    return [each for each in folders if not any(is_reached(each, root) for root in folders)]

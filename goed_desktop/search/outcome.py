@@ -1,0 +1,105 @@
+"""A ranking as the user sees it: "yes" first, "no" last, and a line where the matches end."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from goed_desktop.arrays import Floats, Ints, Mask
+from goed_desktop.retrieval.auto import estimate
+from goed_desktop.retrieval.evidence import Estimate, Evidence, Ranking
+from goed_desktop.search.corpus import Corpus
+from goed_desktop.search.query import Answer, Cut
+
+_CUT_NEIGHBOURS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    corpus: Corpus
+    evidence: Evidence
+    ranking: Ranking
+    answers: Ints
+    """Each row's `Answer`, or 0. Examples count as "yes"."""
+    cut: Cut | None
+
+    @property
+    def scores(self) -> Floats:
+        """The ranker's own, by row."""
+        return self.ranking.scores
+
+    @cached_property
+    def pinned_scores(self) -> Floats:
+        """The scores, with each "yes" lifted above all others and each "no" sunk below."""
+        scores = self.scores.astype(np.float32)
+        step = 2 * np.abs(scores).max() + 1
+        scores[self.answers == Answer.YES.value] += step
+        scores[self.answers == Answer.NO.value] -= step
+        return scores
+
+    @cached_property
+    def order(self) -> Ints:
+        """The rows that pass the filters, best first; ties go by path."""
+        # Sorting plain integers, the score's bits above the row's, beats argsort several times.
+        bits = (-self.pinned_scores).view(np.int32)
+        keys = (bits ^ (bits >> 31 & 0x7FFFFFFF)).astype(np.int64)
+        keys <<= 32
+        keys |= np.arange(len(keys))
+        if not self.evidence.allowed.all():
+            keys = keys[self.evidence.allowed]
+        keys.sort()
+        return keys.astype(np.int32)
+
+    @cached_property
+    def is_match(self) -> Mask:
+        likely = (self.scores >= self._threshold()) & self._undecided
+        matching: Mask = (likely | (self.answers == Answer.YES.value)) & self.evidence.allowed
+        return matching
+
+    @property
+    def matches(self) -> int:
+        """How many of `order` are above the line."""
+        return int(np.count_nonzero(self.is_match))
+
+    @property
+    def absent(self) -> bool:
+        return self._estimate.absent and self.cut is None
+
+    @property
+    def settled(self) -> bool:
+        return self._estimate.settled
+
+    def cut_after(self, count: int) -> Cut:
+        """The line that leaves the first `count` of `order` above it."""
+        above, below = (rows[self._undecided[rows]] for rows in np.split(self.order, [count]))
+        content = self.corpus.photos.content
+        return Cut(
+            tuple(content[above[-_CUT_NEIGHBOURS:]].tolist()),
+            tuple(content[below[:_CUT_NEIGHBOURS]].tolist()),
+        )
+
+    @cached_property
+    def _undecided(self) -> Mask:
+        undecided: Mask = (self.answers == 0) | (self.answers == Answer.UNSURE.value)
+        return undecided
+
+    @cached_property
+    def _estimate(self) -> Estimate:
+        return estimate(self.evidence, self.ranking)
+
+    def _threshold(self) -> float:
+        if self.cut:
+            above = self._undecided_rows(self.cut.above)
+            below = self._undecided_rows(self.cut.below)
+            neighbours = np.sort(self.scores[np.concatenate([above, below])])[::-1]
+            if len(above):
+                return float(neighbours[len(above) - 1])
+            if not self.cut.above:
+                return np.inf
+            if len(below):
+                return float(np.nextafter(neighbours[0], np.inf))
+        return self._estimate.threshold
+
+    def _undecided_rows(self, contents: tuple[int, ...]) -> Ints:
+        rows = self.corpus.photos.by_content.first(list(set(contents)))
+        return rows[(rows >= 0) & self._undecided[rows]]

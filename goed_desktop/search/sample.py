@@ -1,0 +1,69 @@
+"""A photo that the user pointed at, whether or not it is in the library."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+from goed_desktop.arrays import Floats
+from goed_desktop.errors import UnreadablePhoto, UserError
+from goed_desktop.library.decode import PREVIEW_SIDE, decode, encode_preview
+from goed_desktop.library.previews import PreviewCache, content_of, make_preview
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, as shares of the upright photo's width and height."""
+
+_BOX_SOURCE_SIDE = 1600
+
+
+@dataclass(frozen=True)
+class Sample:
+    content: int
+    path: Path
+    """Where it was last seen; `Path()` for a pasted or imported one."""
+    preview: bytes | None = field(default=None, repr=False)
+    """Kept with examples, so that a search outlives the file that it began from."""
+    box: Box | None = None
+    vectors: Mapping[str, Floats] = field(default_factory=dict, compare=False, repr=False)
+    """Vectors that it brings along, by feature key."""
+
+    @classmethod
+    def of(cls, source: str | os.PathLike[str] | bytes) -> Self:
+        """From a photo's path or its bytes."""
+        file = source if isinstance(source, bytes) else Path(os.path.abspath(source))
+        path = file if isinstance(file, Path) else Path()
+        try:
+            if isinstance(file, Path) and file.exists() and not file.is_file():
+                raise UnreadablePhoto("It is not a file")
+            content = content_of(file)
+            preview = PreviewCache().get(content) or make_preview(file, content)
+        except (OSError, UnreadablePhoto) as error:
+            reason = getattr(error, "strerror", None) or error
+            name = path if path.name else "the picture"
+            raise UserError(f"Cannot use {name} as a photo: {reason}") from error
+        return cls(content, path, preview.jpeg)
+
+    def boxed(self, box: Box | None) -> Self:
+        """The same photo, standing only for the part inside `box`; None is all of it."""
+        if box and not (0 <= box[0] < box[2] <= 1 and 0 <= box[1] < box[3] <= 1):
+            raise UserError(f"A box is left, top, right, bottom, each from 0 to 1, not {box}")
+        return replace(self, box=box, vectors={})
+
+    def picture(self) -> bytes | None:
+        """The preview that its features are computed from."""
+        preview = self.preview or ((cached := PreviewCache().get(self.content)) and cached.jpeg)
+        if not (preview and self.box):
+            return preview or None
+        try:  # A small part of a small preview is a blur, so go back to the original.
+            original = self.path.is_file() and content_of(self.path) == self.content
+            image = decode(self.path if original else preview, _BOX_SOURCE_SIDE).image
+        except OSError:
+            image = decode(preview).image
+        left, top, right, bottom = (
+            int(share * side) for share, side in zip(self.box, image.size * 2, strict=True)
+        )
+        part = image.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
+        shrink = min(1, PREVIEW_SIDE / min(part.size))
+        part.thumbnail((part.width * shrink, part.height * shrink))
+        return encode_preview(part)

@@ -1,0 +1,157 @@
+"""One search: the window, the command line and the simulated user all drive this class."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from numbers import Integral
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from goed_desktop.arrays import Ints, Mask
+from goed_desktop.errors import UserError
+from goed_desktop.retrieval.evidence import Evidence
+from goed_desktop.retrieval.methods import method_named
+from goed_desktop.search.corpus import Corpus
+from goed_desktop.search.outcome import Outcome
+from goed_desktop.search.query import Answer, Mark, PathLike, Query
+from goed_desktop.search.sample import Sample
+
+
+class Match(NamedTuple):
+    path: Path
+    score: float
+
+
+class Search:
+    """Get one from `Library.search`. All of its state is `query`, so it can be saved or undone."""
+
+    def __init__(self, corpus: Corpus, query: Query | None = None) -> None:
+        self.corpus = corpus
+        self.query = query or Query()
+        method_named(self.query.method)
+        self._ranked: tuple[Query, Outcome] | None = None
+
+    @property
+    def method(self) -> str:
+        """The method's name. Changing it keeps the marks."""
+        return self.query.method
+
+    @method.setter
+    def method(self, name: str) -> None:
+        self.query = replace(self.query, method=method_named(name).name)
+
+    def ask(self, count: int | None = None) -> list[Path]:
+        """The photos most worth an answer now. None is ever asked about twice."""
+        return [self.corpus.photos.path(row) for row in self.ask_rows(count)]
+
+    def mark(self, photo: PathLike, relevant: bool | None = True) -> None:
+        """Say yes (True), no (False) or not sure (None), of any photo, asked about or not."""
+        if relevant not in (True, False, None):
+            raise UserError(f"relevant is True, False or None, not {relevant!r}")
+        answer = Answer.UNSURE if relevant is None else Answer.YES if relevant else Answer.NO
+        self.query = self.query.marked([self._sample(photo)], answer)
+
+    def unmark(self, photo: PathLike) -> None:
+        self.query = self.query.marked([self._sample(photo)], None)
+
+    def results(self, count: int | None = None) -> list[Match]:
+        """The best `count` photos, or all, with every "yes" first and every "no" last."""
+        outcome = self.outcome()
+        rows = outcome.order[: None if count is None else _checked(count)]
+        paths = map(self.corpus.photos.path, rows.tolist())
+        return list(map(Match, paths, outcome.pinned_scores[rows].tolist()))
+
+    def matches(self) -> list[Match]:
+        """The results above the cut-off."""
+        return self.results(self.outcome().matches)
+
+    def ask_rows(self, count: int | None = None) -> Ints:
+        query, corpus, outcome = self.query, self.corpus, self.outcome()
+        count = query.settings.round_size if count is None else _checked(count)
+        asked, _ = corpus.photos.by_content.find([each for past in query.rounds for each in past])
+        spent = np.union1d(asked, np.flatnonzero(outcome.answers))
+        candidates = self._candidates(outcome, corpus.with_stack_mates(spent))
+        if not candidates.any():  # Only other frames of bursts are left.
+            candidates = self._candidates(outcome, spent)
+        count = min(count, int(np.count_nonzero(candidates)))
+        if not count:
+            return np.empty(0, int)
+        select = method_named(query.method).selector
+        rows = select(outcome.evidence, outcome.ranking, candidates, count, query.settings)
+        contents = tuple(corpus.photos.content[rows].tolist())
+        self.query = replace(query, rounds=(*query.rounds, contents))
+        return rows
+
+    def mark_rows(self, rows: Iterable[int], answer: Answer | None) -> None:
+        self.query = self.query.marked(map(self.corpus.sample, rows), answer)
+
+    def outcome(self) -> Outcome:
+        # Neither the questions asked nor the user's line changes a ranking.
+        basis = replace(self.query, rounds=(), cut=None)
+        if (
+            not self._ranked
+            or self._ranked[0] != basis
+            or self._ranked[1].corpus is not self.corpus
+        ):
+            evidence = self.evidence()
+            ranking = method_named(basis.method).ranker(evidence, basis.settings)
+            self._ranked = basis, Outcome(self.corpus, evidence, ranking, self._answers(), None)
+        if self._ranked[1].cut != self.query.cut:
+            self._ranked = basis, replace(self._ranked[1], cut=self.query.cut)
+        return self._ranked[1]
+
+    def evidence(self) -> Evidence:
+        taught = self.lessons()
+        points, rows, known = self.corpus.locate([mark.sample for mark in taught])
+        if taught and not known.any() and not self.query.has_words:
+            features = ", ".join(self.corpus.space.blocks)
+            raise UserError(f"None of this search's photos has been indexed with {features}")
+        return Evidence(
+            self.corpus.space,
+            points[known],
+            relevant=np.array([mark.answer == Answer.YES for mark in taught], bool)[known],
+            rows=rows[known],
+            rounds=np.array([mark.round for mark in taught], int)[known],
+            allowed=self.query.scope.allows(self.corpus.photos),
+            wanted=self.corpus.direction_of(self.query.text),
+            avoided=self.corpus.direction_of(self.query.avoid),
+            seed=self.query.seed,
+        )
+
+    def lessons(self) -> list[Mark]:
+        """The examples and the marks that teach: a mark overrules an example of the same photo."""
+        marks = dict(self.query.marks)
+        examples = []
+        for example in self.query.examples:
+            if example.content not in marks or marks[example.content].answer == Answer.YES:
+                marks.pop(example.content, None)
+                examples.append(Mark(example, Answer.YES, round=0))
+        return examples + [mark for mark in marks.values() if mark.answer != Answer.UNSURE]
+
+    def _answers(self) -> Ints:
+        given = {example.content: Answer.YES for example in self.query.examples}
+        given |= {content: mark.answer for content, mark in self.query.marks.items()}
+        rows, places = self.corpus.photos.by_content.find(list(given))
+        answers = np.zeros(len(self.corpus), np.int8)
+        answers[rows] = np.array(list(given.values()), np.int8)[places]
+        return answers
+
+    def _candidates(self, outcome: Outcome, spent: Ints) -> Mask:
+        """The rows that may be asked about: one from each stack."""
+        candidates = outcome.evidence.allowed.copy()
+        candidates[spent] = False
+        stacked = self.corpus.stacked[candidates[self.corpus.stacked]]
+        candidates[stacked] = False
+        candidates[stacked[np.unique(self.corpus.stacks[stacked], return_index=True)[1]]] = True
+        return candidates
+
+    def _sample(self, photo: PathLike) -> Sample:
+        row = self.corpus.photos.row_of(photo)
+        return Sample.of(photo) if row is None else self.corpus.sample(row)
+
+
+def _checked(count: object) -> int:
+    if not isinstance(count, Integral) or int(count) < 0:
+        raise UserError(f"A number of photos is a whole number from 0, not {count!r}")
+    return int(count)

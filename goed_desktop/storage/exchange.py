@@ -1,0 +1,93 @@
+"""A saved search as a file that another library can use. It holds no pictures and no paths."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from goed_desktop.errors import UserError
+from goed_desktop.library.features import FEATURES
+from goed_desktop.retrieval.methods import method_named
+from goed_desktop.search.corpus import Corpus
+from goed_desktop.search.describe import feature_key
+from goed_desktop.search.query import Answer, Mark, Query
+from goed_desktop.search.sample import Sample
+from goed_desktop.storage import encoding
+
+SUFFIX = ".goedsearch"
+MAX_BYTES = 200 << 20
+_FORMAT, _VERSION = "goed-desktop search", 1
+_PORTABLE = ("text", "avoid", "method", "settings")
+
+
+def export_search(name: str, query: Query, corpus: Corpus) -> str:
+    """The file's text."""
+    roles = ["example"] * len(query.examples)
+    roles += [mark.answer.name.lower() for mark in query.marks.values()]
+    points, _, known = corpus.locate(query.samples)
+    photos = [
+        {
+            "role": role,
+            "content": sample.content.to_bytes(8, signed=True).hex(),
+            "box": sample.box,
+            "vectors": encoding.vectors_to_json(
+                {**sample.vectors, **(corpus.raw(point) if is_known else {})}
+            ),
+        }
+        for role, sample, point, is_known in zip(roles, query.samples, points, known, strict=True)
+    ]
+    state = encoding.state_to_json(query)
+    header = {"format": _FORMAT, "version": _VERSION, "name": name}
+    return json.dumps(
+        {**header, **{key: state[key] for key in _PORTABLE}, "photos": photos}, indent=1
+    )
+
+
+def import_search(path: Path) -> tuple[str, Query]:
+    """The name and query in an exported file."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise ValueError(f"it is over the limit of {MAX_BYTES >> 20} MB")
+        document = json.loads(path.read_bytes())
+        if not isinstance(document, dict) or document.get("format") != _FORMAT:
+            raise ValueError("it is not an exported search")
+        if document["version"] != _VERSION:
+            raise ValueError(f"its format, version {document['version']!r}, needs a newer program")
+        return _parse(document)
+    except KeyError as error:
+        raise UserError(f"Cannot import {path}: {error} is missing or unknown") from error
+    except (OSError, ValueError, TypeError, AttributeError, RecursionError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise UserError(f"Cannot import {path}: {reason}") from error
+
+
+def _parse(document: encoding.Json) -> tuple[str, Query]:
+    for key in ("name", "text", "avoid", "method"):
+        if not isinstance(document[key], str):
+            raise ValueError(f"{key!r} must be text")
+    method_named(document["method"])
+    examples, marks = [], {}
+    for photo in document["photos"]:
+        sample, role = _sample(photo), photo["role"].upper()
+        if role == "EXAMPLE":
+            examples.append(sample)
+        else:
+            marks[sample.content] = Mark(sample, Answer[role])
+    query = encoding.state_from_json({key: document[key] for key in _PORTABLE})
+    return document["name"], replace(query, examples=tuple(examples), marks=marks)
+
+
+def _sample(photo: encoding.Json) -> Sample:
+    content, vectors = bytes.fromhex(photo["content"]), encoding.vectors_from_json(photo["vectors"])
+    if len(content) != 8:
+        raise ValueError(f"the content {photo['content']!r} is not 16 hexadecimal digits")
+    sizes = {feature_key(name): feature.size for name, feature in FEATURES.items()}
+    for key, vector in vectors.items():
+        if len(vector) != sizes.get(key, len(vector)) or not np.isfinite(vector).all():
+            raise ValueError(f"a {key} vector is damaged")
+    sample = Sample(int.from_bytes(content, signed=True), Path())
+    if photo.get("box"):
+        left, top, right, bottom = photo["box"]
+        sample = sample.boxed((left, top, right, bottom))
+    return replace(sample, vectors=vectors)
