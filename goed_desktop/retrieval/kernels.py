@@ -8,7 +8,7 @@ from goed_desktop.arrays import Floats
 from goed_desktop.retrieval.settings import Settings
 from goed_desktop.retrieval.space import Space
 
-NARROWEST = 0.1
+NARROWEST = 0.5
 """The least width, as a share of the library's spread. Marks on one burst would give almost 0."""
 
 

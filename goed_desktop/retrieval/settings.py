@@ -97,7 +97,7 @@ class Settings:
         return {name: v for name, v in vars(self).items() if v != SETTINGS[name].default}
 
 
-def _setting(name: str, title: str, explanation: str, *span: float, **more: Any) -> Setting:
+def _setting(name: str, title: str, explanation: str, *span: Any, **more: Any) -> Setting:
     return Setting(name, title, explanation, getattr(Settings, name), *span, **more)
 
 

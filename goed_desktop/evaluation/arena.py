@@ -1,0 +1,82 @@
+"""Sets the contenders up for a task, on the photos that it searches."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from goed_desktop.arrays import Mask
+from goed_desktop.evaluation.protocols import Protocol
+from goed_desktop.evaluation.tasks import Task
+from goed_desktop.evaluation.truth import Truth
+from goed_desktop.evaluation.user import User
+from goed_desktop.retrieval.kernels import kernel_for
+from goed_desktop.retrieval.rankers import svm, tsvm
+from goed_desktop.retrieval.settings import Settings
+from goed_desktop.retrieval.space import Space
+from goed_desktop.search.corpus import Corpus
+from goed_desktop.search.query import Query
+from goed_desktop.search.search import Search
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    """A method with its features. All contenders' corpora hold the same photos."""
+
+    label: str
+    corpus: Corpus
+    method: str
+    settings: Settings | None = None
+    """None takes the protocol's."""
+
+
+class Arena:
+    """The contenders on one database."""
+
+    def __init__(
+        self, contenders: Sequence[Contender], truth: Truth, protocol: Protocol, database: Mask
+    ) -> None:
+        self._contenders, self._truth, self._protocol = contenders, truth, protocol
+        self._rows = np.flatnonzero(database)
+        self._databases = {
+            corpus: corpus.subset(database) for corpus in {each.corpus for each in contenders}
+        }
+        self._supports: dict[tuple[Corpus, str], Mask] = {}
+
+    def play(
+        self, task: Task, random: np.random.Generator, cut_off: bool
+    ) -> Iterator[dict[str, float]]:
+        """Each contender's rounds, one contender after another."""
+        protocol = self._protocol
+        wanted = np.isin(self._rows, self._truth.topics[task.topic])
+        believed = wanted ^ (random.random(len(wanted)) < protocol.wrong_rate)
+        seed = int(random.integers(2**31))
+        for each in self._contenders:
+            database = self._databases[each.corpus]
+            if protocol.classifies and (database, task.topic) not in self._supports:
+                self._supports[database, task.topic] = _support_vectors(database.space, wanted)
+            user = User(
+                protocol, wanted, believed, self._supports.get((database, task.topic)), cut_off
+            )
+            yield from user.play(Search(database, self._query(each, task, seed)))
+
+    def _query(self, contender: Contender, task: Task, seed: int) -> Query:
+        corpus, start = contender.corpus, self._protocol.start
+        first = tuple(corpus.photos.content[list(task.first_marks)].tolist())
+        return Query(
+            () if task.example is None or start == "words" else (corpus.example(task.example),),
+            text="" if start == "example" else task.topic.replace("_", " "),
+            method=contender.method,
+            settings=contender.settings or self._protocol.settings_for(contender.method),
+            seed=seed,
+            rounds=(first,) if first else (),
+        )
+
+
+def _support_vectors(space: Space, wanted: Mask) -> Mask:
+    if wanted.all():
+        return ~wanted
+    kernel = kernel_for(space.vectors, space, Settings(), tsvm.WIDEN)
+    weights, _ = svm.fit_dual(kernel(space.vectors, space.vectors), wanted, Settings().cost)
+    support: Mask = weights != 0
+    return support
