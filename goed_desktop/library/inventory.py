@@ -50,10 +50,11 @@ def _read(db: Connection, roots: Sequence[str], excluded: Sequence[str]) -> Inve
     parts = [np.empty(0, list(COLUMNS.items()))]
     skipped, videos = [], 0
     for number, path in enumerate(paths):
-        folder = folders[path]
+        folder, seed = folders[path], xxhash.xxh3_64_intdigest(os.fsencode(path))
         cursor = db.execute(_PHOTOS, (number, folder["offline"], folder["id"]))
         while rows := cursor.fetchmany(2000):
             longest = max(len(row[1]) for row in rows)
+            rows = [(*row, xxhash.xxh3_64_intdigest(row[1], seed) >> 1) for row in rows]
             parts.append(np.array(rows, list({**COLUMNS, "name": f"S{longest}"}.items())))
         if folder["problem"]:
             skipped.append(Skipped(Path(path), f"The folder cannot be read: {folder['problem']}"))

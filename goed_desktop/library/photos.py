@@ -16,28 +16,17 @@ from goed_desktop.arrays import Floats, Ints, Lookup, Mask
 from goed_desktop.library.walk import is_within
 
 COLUMNS = {
-    "folder": "i4",
-    "name": "S1",
-    "modified": "f8",
-    "ready": "?",
-    "offline": "?",
-    "content": "i8",
-    "format": "S4",
-    "width": "i4",
-    "height": "i4",
-    "taken": "f8",
-    "camera": "u4",
-    "latitude": "f4",
-    "longitude": "f4",
-    "fingerprint": "i8",
-}
+    "folder": "i4", "name": "S1", "modified": "f8", "ready": "?", "offline": "?",
+    "content": "i8", "format": "S4", "width": "i4", "height": "i4", "taken": "f8",
+    "camera": "u4", "latitude": "f4", "longitude": "f4", "fingerprint": "i8", "file": "i8",
+}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
 class Photos:
     """One row a file, sorted by folder and name. Copies share their `content`.
 
-    Until a file is `ready`, only the columns up to `offline` are known.
+    Until a file is `ready`, only `file` and the columns up to `offline` are known.
     """
 
     folders: Sequence[str]
@@ -55,6 +44,8 @@ class Photos:
     latitude: Floats
     longitude: Floats
     fingerprint: Ints
+    file: Ints
+    """A hash of the path, to find the same file in another table."""
 
     @classmethod
     def unnamed(cls, count: int) -> Self:
@@ -63,7 +54,7 @@ class Photos:
         for name in ("taken", "latitude", "longitude"):
             columns[name][:] = np.nan
         rows = np.arange(count)
-        columns.update(name=rows.astype("S9"), content=rows, ready=np.ones(count, bool))
+        columns.update(name=rows.astype("S9"), content=rows, file=rows, ready=np.ones(count, bool))
         return cls(folders=[""], **columns)
 
     def __len__(self) -> int:

@@ -56,6 +56,8 @@ class Library:
         folders: PathLike | Iterable[PathLike],
         features: str | Iterable[str] | None = None,
         exclude: PathLike | Iterable[PathLike] = (),
+        *,
+        allow_missing: bool = False,
     ) -> None:
         self.folders = _outermost(_absolute(folders))
         self.excluded = _absolute(exclude)
@@ -71,7 +73,8 @@ class Library:
         self._corpus: tuple[object, Corpus] | None = None
         self._reading, self._building = RLock(), RLock()
         self._searches: WeakSet[Search] = WeakSet()
-        self._check_folders()
+        if not allow_missing:
+            self._check_folders()
 
     def index(self, progress: Progress = silent) -> IndexReport:
         """Notice what has changed on the disk, and compute only what is missing."""
@@ -111,8 +114,8 @@ class Library:
     def resume(self, query: Query, progress: Progress = silent) -> Search:
         """Go on with a search that was saved, here or in another library."""
         method_named(query.method)
-        if query.has_words and FEATURES["words"] not in self.features:
-            self.features, self._indexed = [*self.features, FEATURES["words"]], False
+        if query.has_words:
+            self.include_words()
         if not self._indexed:
             self.index(progress)
         corpus = self.corpus(words=query.has_words)
@@ -121,6 +124,10 @@ class Library:
         search = Search(corpus, self.follow(query))
         self._searches.add(search)
         return search
+
+    def include_words(self) -> None:
+        if FEATURES["words"] not in self.features:
+            self.features, self._indexed = [*self.features, FEATURES["words"]], False
 
     def inventory(self) -> Inventory:
         """The files found so far, indexed or not."""
@@ -137,9 +144,8 @@ class Library:
         with `words`, that one joins however far it has come.
         """
         with self._building:
-            inventory, (first, *later) = self.inventory(), self.features
-            files = [VectorCache(feature).files() for feature in self.features]
-            key = inventory.revision, files, words and bool(later)
+            first, *later = self.features
+            key, inventory = (self.version(), words and bool(later)), self.inventory()
             if not self._corpus or self._corpus[0] != key:
                 self._corpus = None  # Two at once may not fit in memory.
                 joining = [
@@ -149,6 +155,10 @@ class Library:
                 ]
                 self._corpus = key, Corpus.load(inventory.photos, [first, *joining])
             return self._corpus[1]
+
+    def version(self) -> object:
+        """A value that changes whenever the corpus may have."""
+        return self.inventory().revision, [VectorCache(each).files() for each in self.features]
 
     def coverage(self, feature: Feature) -> float:
         """The share of the photos that have this feature's vector."""

@@ -11,8 +11,6 @@ from goed_desktop.retrieval.evidence import Estimate, Evidence, Ranking
 from goed_desktop.search.corpus import Corpus
 from goed_desktop.search.query import Answer, Cut
 
-_CUT_NEIGHBOURS = 5
-
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
@@ -68,15 +66,6 @@ class Outcome:
     @property
     def settled(self) -> bool:
         return self._estimate.settled
-
-    def cut_after(self, count: int) -> Cut:
-        """The line that leaves the first `count` of `order` above it."""
-        above, below = (rows[self._undecided[rows]] for rows in np.split(self.order, [count]))
-        content = self.corpus.photos.content
-        return Cut(
-            tuple(content[above[-_CUT_NEIGHBOURS:]].tolist()),
-            tuple(content[below[:_CUT_NEIGHBOURS]].tolist()),
-        )
 
     @cached_property
     def _undecided(self) -> Mask:

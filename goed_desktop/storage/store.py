@@ -83,12 +83,18 @@ class Store:
         query = encoding.state_from_json(json.loads(state))
         return replace(query, examples=tuple(examples), marks=marks)
 
-    def add(self, query: Query, folders: Sequence[str], name: str | None = None) -> int:
+    def add(
+        self,
+        query: Query,
+        folders: Sequence[str],
+        name: str | None = None,
+        number: int | None = None,
+    ) -> int:
+        """Store a new search; `number` gives a deleted one its old id back."""
         with self._writing():
             [(search,)] = self._db.execute(
-                "INSERT INTO searches (name, folders, state, changed) VALUES (?, ?, '', 0)"
-                " RETURNING id",
-                (name and self._free_name(name, None), json.dumps(list(folders))),
+                "INSERT INTO searches VALUES (?, ?, ?, '', x'', 0) RETURNING id",
+                (number, name and self._free_name(name, None), json.dumps(list(folders))),
             )
             self._write(search, Query(), query)
         return int(search)

@@ -1,0 +1,51 @@
+"""Undo and redo."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+Reversal = Callable[[], "Reversal"]
+"""Takes a change back, and returns what would take that back in turn."""
+
+
+@dataclass(frozen=True)
+class _Step:
+    title: str
+    reverse: Reversal
+
+
+class History(QObject):
+    """A step that fails, as on a full disk, stays where it is."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._done: list[_Step] = []
+        self._undone: list[_Step] = []
+
+    @property
+    def undoable(self) -> str | None:
+        return self._done[-1].title if self._done else None
+
+    @property
+    def redoable(self) -> str | None:
+        return self._undone[-1].title if self._undone else None
+
+    def record(self, title: str, reverse: Reversal) -> None:
+        self._done.append(_Step(title, reverse))
+        self._undone.clear()
+        self.changed.emit()
+
+    def undo(self) -> None:
+        self._reverse(self._done, self._undone)
+
+    def redo(self) -> None:
+        self._reverse(self._undone, self._done)
+
+    def _reverse(self, source: list[_Step], target: list[_Step]) -> None:
+        if source:
+            target.append(_Step(source[-1].title, source[-1].reverse()))
+            source.pop()
+            self.changed.emit()

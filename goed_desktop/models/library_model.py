@@ -1,0 +1,269 @@
+"""The open library: its folders, and the background work that keeps it indexed."""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from goed_desktop.errors import ModelUnavailable, UserError
+from goed_desktop.library.housekeeping import forget
+from goed_desktop.library.photos import Inventory
+from goed_desktop.library.scan import SCANNING
+from goed_desktop.library.walk import is_within
+from goed_desktop.models.folder_tree import Folder, folder_tree
+from goed_desktop.models.index_status import IndexStatus
+from goed_desktop.models.watcher import Watcher
+from goed_desktop.models.worker import Worker
+from goed_desktop.progress import Progress
+from goed_desktop.search.library import Library, repairing
+from goed_desktop.storage.store import Store
+
+_RECENT_LIBRARIES = 8
+
+
+class LibraryModel(QObject):
+    opened = Signal()
+    """`library` is another object."""
+    changed = Signal()
+    """There are other photos, or more vectors."""
+    status_changed = Signal()
+    noticed = Signal(str)
+
+    def __init__(self, store: Store, parent: QObject) -> None:
+        super().__init__(parent)
+        self._store = store
+        self.library: Library | None = None
+        self.inventory = Inventory()
+        self.tree: list[Folder] = []
+        self.status = IndexStatus()
+        self.complete = False
+        """Whether every file found has been read."""
+        self._in_view: str | None = None
+        self._chores: list[Callable[[], object]] = []
+        self._scan_seconds, self._notice, self._dirty = 0.0, "", False
+        self._seen: object = None
+        self._watched: object = None
+        self._indexer, self._reader, self._watcher = Worker(self), Worker(self), Watcher(self)
+        self._rescan, self._reread = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
+        self._rescan.timeout.connect(self._rescan_if_possible)
+        self._reread.timeout.connect(self._read)
+        self._watcher.changed.connect(self._disk_changed)
+        self._indexer.progressed.connect(self._progressed)
+        self._indexer.failed.connect(self._failed)
+        self._reader.failed.connect(self._say)
+
+    @property
+    def folders(self) -> list[str]:
+        return list(self._store.preference("folders", []))
+
+    @property
+    def excluded(self) -> list[str]:
+        return list(self._store.preference("excluded", []))
+
+    @property
+    def recent(self) -> list[list[str]]:
+        return list(self._store.preference("recent", []))
+
+    @property
+    def features(self) -> str:
+        return str(self._store.preference("features", "visual"))
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self._store.preference("words"))
+
+    @property
+    def indexing(self) -> bool:
+        return self._indexer.busy
+
+    @property
+    def paused(self) -> bool:
+        return self._indexer.paused
+
+    def open(self, folders: Sequence[str]) -> None:
+        """Make these folders the library."""
+        folders = list(dict.fromkeys(map(os.path.abspath, folders)))
+        for folder in folders:
+            if folder not in self.folders and not os.path.isdir(folder):
+                raise UserError(f"No such folder: {folder}")
+        if self.folders and folders != self.folders:
+            recent = [each for each in self.recent if each not in (folders, self.folders)]
+            self._store.prefer("recent", [self.folders, *recent][:_RECENT_LIBRARIES])
+        self._store.prefer("folders", folders)
+        self.reopen()
+
+    def add(self, folders: Sequence[str]) -> None:
+        self._store.prefer("excluded", [each for each in self.excluded if each not in folders])
+        self.open([*self.folders, *folders])
+
+    def exclude(self, folder: str) -> None:
+        self._store.prefer("excluded", [*self.excluded, folder])
+        self.reopen()
+
+    def include(self, folder: str) -> None:
+        self._store.prefer("excluded", [each for each in self.excluded if each != folder])
+        self.reopen()
+
+    def forget(self, folder: str) -> None:
+        """Take a folder out of the library and the cache. Its photos and marks stay."""
+        self._store.prefer("recent", [each for each in self.recent if folder not in each])
+        self._store.prefer("folders", [f for f in self.folders if not is_within(f, [folder])])
+        self.tidy(lambda: repairing(lambda: forget(folder)))
+
+    def use_features(self, name: str) -> None:
+        self._store.prefer("features", name)
+        self.reopen()
+
+    def use_words(self, wanted: bool) -> None:
+        self._store.prefer("words", wanted)
+        if wanted and self.library:
+            self.library.include_words()
+            self.rescan()
+        else:
+            self.reopen()
+
+    def tidy(self, chore: Callable[[], object]) -> None:
+        """Do something to the cache while nothing is being indexed, then index again."""
+        self._chores.append(chore)
+        self.reopen()
+
+    def reopen(self) -> None:
+        self.library, self.inventory, self.tree, self.complete = None, Inventory(), [], False
+        self._seen, self._notice = None, ""
+        if self.folders:
+            features = None if self.features == "visual" else [self.features]
+            # Opening an excluded folder by name overrules its exclusion.
+            excluded = [
+                f for f in self.excluded if not any(is_within(r, [f]) for r in self.folders)
+            ]
+            self.library = Library(self.folders, features, excluded, allow_missing=True)
+            if self.has_words:
+                self.library.include_words()
+        self._reader.cancel()
+        self.opened.emit()
+        self._read()
+        self.rescan()
+
+    def rescan(self) -> None:
+        self._dirty = False
+        self._rescan.stop()
+        self._index(scan=True)
+
+    def look_at(self, folder: str | None) -> None:
+        """Index this folder first."""
+        if folder != self._in_view:
+            self._in_view = folder
+            if folder and self.status.stage not in ("", SCANNING) and not self.status.is_download:
+                self._index(scan=False)
+
+    def set_paused(self, paused: bool) -> None:
+        self._indexer.paused = paused
+        self.status.restart_clock()
+        self.status_changed.emit()
+
+    def close(self) -> None:
+        self._rescan.stop()
+        self._reread.stop()
+        self._watcher.close()
+
+    def _index(self, *, scan: bool) -> None:
+        library, in_view = self.library, self._in_view
+
+        def job(progress: Progress) -> None:
+            _step_back()
+            while self._chores:
+                self._chores.pop(0)()
+            if library and scan:
+                started = time.monotonic()
+                library.scan(progress)
+                self._scan_seconds = time.monotonic() - started
+            if library:
+                repairing(lambda: library.compute(progress, in_view))
+
+        def explained(progress: Progress) -> str:
+            try:
+                job(progress)
+            except ModelUnavailable as error:
+                return str(error)
+            return ""
+
+        self._indexer.submit(explained, self._indexed)
+        if not self._reread.isActive():
+            self._reread.start(150)
+
+    def _progressed(self, stage: str, done: int, total: int) -> None:
+        self.status.update(stage, done, total)
+        self._say(self.library.notice if self.library else "")
+        self.status_changed.emit()
+
+    def _indexed(self, missing_model: str) -> None:
+        self.complete = True
+        self._finished()
+        self._say(self.library.notice if self.library else "")
+        if missing_model:
+            self.use_words(False)
+            self._say(missing_model)
+
+    def _failed(self, message: str) -> None:
+        self._finished()
+        self._say(message)
+
+    def _finished(self) -> None:
+        self.status = IndexStatus()
+        self.status_changed.emit()
+        self._read()
+        watched = self.folders, [os.path.isdir(folder) for folder in self.folders]
+        if watched != self._watched:
+            self._watched, self._dirty = watched, True  # It missed whatever happened before now.
+            self._watcher.watch(self.folders)
+        # Network shares send no events, and neither does a drive that comes back.
+        trusted = self._watcher.working and not self.inventory.photos.offline.any()
+        seconds = 1 + 3 * self._scan_seconds if self._dirty else 300 if trusted else 5
+        self._rescan.start(int(1000 * max(seconds, 0 if self._dirty else 30 * self._scan_seconds)))
+
+    def _disk_changed(self) -> None:
+        if not self._dirty:
+            self._dirty = True
+            self._rescan.start(int(1000 * (10 + 10 * self._scan_seconds if self.indexing else 0)))
+
+    def _rescan_if_possible(self) -> None:
+        if self.paused or self.status.is_download:
+            self._dirty = True
+        else:
+            self.rescan()
+
+    def _read(self) -> None:
+        library, last, tree = self.library, self.inventory, self.tree
+
+        def job(_: Progress) -> tuple[Inventory, list[Folder], object, float]:
+            assert library
+            started, inventory = time.monotonic(), library.inventory()
+            folders = tree if inventory is last else folder_tree(library.folders, inventory.photos)
+            return inventory, folders, library.version(), time.monotonic() - started
+
+        self._reread.stop()
+        if library:
+            self._reader.submit(job, self._was_read)
+
+    def _was_read(self, result: tuple[Inventory, list[Folder], object, float]) -> None:
+        self.inventory, self.tree, version, seconds = result
+        if (version, self.complete) != self._seen:
+            self._seen = version, self.complete
+            self.changed.emit()
+        if self.indexing:  # Keep the window's refreshes to a small share of the time.
+            pause = max(1, 15 * seconds) if len(self.inventory.photos) else 0.1
+            self._reread.start(int(1000 * pause))
+
+    def _say(self, message: str) -> None:
+        if message and message != self._notice:
+            self._notice = message
+            self.noticed.emit(message)
+
+
+def _step_back() -> None:
+    """Let the window go first. On Linux, the threads that this one starts inherit that."""
+    if sys.platform == "linux" and os.getpriority(os.PRIO_PROCESS, threading.get_native_id()) < 5:
+        os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 5)

@@ -1,0 +1,150 @@
+"""The list of stored searches, and how many new matches each saved one has."""
+
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from goed_desktop.errors import UserError
+from goed_desktop.models.history import History, Reversal
+from goed_desktop.models.library_model import LibraryModel
+from goed_desktop.models.results import new_matches
+from goed_desktop.models.search_model import SearchModel
+from goed_desktop.models.worker import Worker
+from goed_desktop.places import written_whole
+from goed_desktop.progress import Progress
+from goed_desktop.search.library import Library
+from goed_desktop.search.search import Search
+from goed_desktop.storage.exchange import export_search, import_search
+from goed_desktop.storage.store import Entry, Store
+
+
+class SavedModel(QObject):
+    changed = Signal()
+    noticed = Signal(str)
+
+    def __init__(
+        self,
+        store: Store,
+        history: History,
+        library: LibraryModel,
+        search: SearchModel,
+        parent: QObject,
+    ) -> None:
+        super().__init__(parent)
+        self._store, self._history, self._library, self._search = store, history, library, search
+        self.new_counts: dict[int, int] = {}
+        self._reviewer, self._exporter = Worker(self), Worker(self)
+        self._exporter.failed.connect(self.noticed)
+        self._reviewer.failed.connect(self.noticed)
+        self._soon = QTimer(self, singleShot=True, interval=300)
+        self._soon.timeout.connect(self._review)
+        library.changed.connect(self._soon.start)
+        library.opened.connect(self._reviewer.cancel)
+        search.stored.connect(self._search_changed)
+
+    def entries(self) -> list[Entry]:
+        return self._store.entries()
+
+    def rename(self, search: int, name: str) -> None:
+        self._history.record("Name Search", self._named(search, name))
+
+    def duplicate(self, search: int) -> None:
+        if entry := self._store.entry(search):
+            name = f"{entry.name or entry.text or 'Search'} copy"
+            copy = self._store.add(self._store.load(search), entry.folders, name)
+            self._store.set_seen(copy, self._store.seen(search))
+            self._search.open(copy)
+
+    def delete(self, search: int) -> None:
+        self._history.record("Delete Search", self._deleted(search))
+
+    def import_from(self, path: Path) -> None:
+        name, query = import_search(path)
+        self._search.open(self._store.add(query, self._library.folders, name or path.stem))
+
+    def export_to(self, search: int, path: Path) -> None:
+        entry, query, library = (
+            self._store.entry(search),
+            self._store.load(search),
+            self._library.library,
+        )
+
+        def job(_: Progress) -> str:
+            assert entry and library
+            corpus = library.corpus(words=query.has_words)
+            text = export_search(entry.name or path.stem, query, corpus)
+            try:
+                with written_whole(path) as scratch:
+                    scratch.write_text(text, encoding="utf-8")
+            except OSError as error:
+                raise UserError(f"Cannot write {path}: {error.strerror}") from error
+            return f"Exported to {path.name}. It holds no pictures and no file names."
+
+        if entry and library:
+            self._exporter.submit(job, self.noticed.emit)
+
+    def _named(self, search: int, name: str | None) -> Reversal:
+        entry = self._store.entry(search)
+        self._store.rename(search, name)
+        self.changed.emit()
+        return partial(self._named, search, entry.name if entry else None)
+
+    def _deleted(self, search: int) -> Reversal:
+        store, entry, was_open = self._store, self._store.entry(search), search == self._search.id
+        if not entry:
+            return partial(self._deleted, search)
+        query, seen = store.load(search), store.seen(search)
+        reopen = self._search.leave() if was_open else None
+        store.delete(search)
+        self.changed.emit()
+
+        def restore() -> Reversal:
+            store.add(query, entry.folders, entry.name, search)
+            store.set_seen(search, seen)
+            if reopen:
+                reopen()
+            self.changed.emit()
+            return partial(self._deleted, search)
+
+        return restore
+
+    def _search_changed(self) -> None:
+        self.new_counts.pop(self._search.id or 0, None)
+        self.changed.emit()
+
+    def _review(self) -> None:
+        library, opened = self._library.library, self._search.id
+        if self._library.indexing:
+            self._soon.start()
+        elif library and self._library.complete:
+            self._reviewer.submit(partial(_review, library, opened), self._reviewed)
+
+    def _reviewed(self, counts: dict[int, int]) -> None:
+        self.new_counts = counts
+        self._search_changed()
+
+
+def _review(library: Library, opened: int | None, progress: Progress) -> dict[int, int]:
+    """Move the closed searches' marks along with their photos, and count new matches."""
+    counts = {}
+    with closing(Store()) as store:
+        for entry in store.entries():
+            progress("Reviewing", 0, 0)
+            if entry.id == opened:
+                continue
+            before = store.load(entry.id)
+            if (query := library.follow(before)) != before:
+                store.update(entry.id, before, query)
+            if entry.name and len(seen := store.seen(entry.id)) and not query.is_empty:
+                corpus = library.corpus(words=query.has_words)
+                with suppress(UserError):  # It needs features that this library lacks.
+                    search = Search(
+                        corpus, replace(query, scope=replace(query.scope, offline=True))
+                    )
+                    counts[entry.id] = (
+                        len(new_matches(search.outcome(), seen)) if len(corpus) else 0
+                    )
+    return counts

@@ -1,0 +1,183 @@
+"""Tile-sized pictures, made on a pool of threads and kept while they are in use."""
+
+import threading
+from collections import OrderedDict
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QImage, QPainter, QPainterPath
+
+from goed_desktop.errors import UserError
+from goed_desktop.library.decode import decode, open_preview
+from goed_desktop.library.photos import Photos
+from goed_desktop.library.previews import PreviewCache
+from goed_desktop.library.walk import is_placeholder
+
+_BUDGET_BYTES = 64 << 20
+_MOST_WAITING = 1500
+_THREADS = 2
+_UNSEEN_CROP = 1.15
+_UNSEEN_STRETCH = 1.1
+
+
+@dataclass(frozen=True)
+class _Order:
+    file: int
+    width: int
+    height: int
+    radius: float
+    path: Path
+    version: float
+    content: int | None
+    sharp: bool = False
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.file, self.width
+
+
+@dataclass(frozen=True)
+class _Made:
+    order: _Order
+    content: int | None
+    image: QImage
+
+
+def to_qimage(image: Image.Image) -> QImage:
+    data = image.tobytes("raw", "BGRX")
+    unowned = QImage(data, image.width, image.height, QImage.Format.Format_RGB32)
+    return unowned.copy()
+
+
+class Thumbnails(QObject):
+    loaded = Signal()
+    _made = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._cache: OrderedDict[tuple[int, int], _Made] = OrderedDict()
+        self._latest: dict[int, _Made] = {}
+        self._bytes = 0
+        self._asked: set[tuple[int, int]] = set()
+        self._waiting: OrderedDict[tuple[int, int], _Order] = OrderedDict()
+        self._lock = threading.Lock()
+        self._pool: ThreadPoolExecutor | None = ThreadPoolExecutor(_THREADS, "thumbnails")
+        self._running = 0
+        self._made.connect(self._keep, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._asked) or self.working
+
+    @property
+    def working(self) -> bool:
+        return self._running > 0
+
+    def image(self, photos: Photos, row: int, size: QSize, radius: float) -> QImage | None:
+        """The best picture at hand, ordering the right one. A null image means unreadable."""
+        file, version = int(photos.file[row]), float(photos.modified[row])
+        content = int(photos.content[row]) if photos.ready[row] else None
+        key = file, size.width()
+        made = self._cache.get(key)
+        if made and made.order.version == version and content in (None, made.content):
+            self._cache.move_to_end(key)
+            return made.image
+        with self._lock:
+            if key in self._waiting:
+                self._waiting.move_to_end(key)
+        if key not in self._asked:
+            self._asked.add(key)
+            path = photos.path(row)
+            self._order(_Order(file, size.width(), size.height(), radius, path, version, content))
+        made = self._latest.get(file)
+        return made.image if made else None
+
+    def close(self) -> None:
+        with self._lock:
+            pool, self._pool = self._pool, None
+            self._waiting.clear()
+        if pool:
+            pool.shutdown(wait=False)
+
+    def _order(self, order: _Order) -> None:
+        """The last asked for is made first, so what has scrolled past waits, then lapses."""
+        with self._lock:
+            if not self._pool:
+                return
+            self._waiting[order.key] = order
+            self._waiting.move_to_end(order.key, last=not order.sharp)
+            if len(self._waiting) > _MOST_WAITING:
+                self._asked.discard(self._waiting.popitem(last=False)[0])
+            if self._running < _THREADS:
+                self._running += 1
+                self._pool.submit(self._work)
+
+    def _work(self) -> None:
+        while True:
+            with self._lock:
+                if not self._waiting:
+                    self._running -= 1
+                    return
+                order = self._waiting.popitem()[1]
+            made = _Made(order, order.content, QImage())
+            with suppress(OSError, UserError):
+                made = self._make(order)
+            if self._pool and not (order.sharp and made.image.isNull()):
+                self._made.emit(made)
+
+    def _make(self, order: _Order) -> _Made:
+        previews = PreviewCache()
+        preview = None if order.content is None else previews.get(order.content)
+        if (order.sharp or not preview) and is_placeholder(order.path.stat()):
+            raise OSError("Reading it would download it")
+        preview = preview or previews.of_file(order.path)
+        image = open_preview(preview.jpeg)
+        stretch = _scale(image.size, order)
+        if order.sharp:
+            image = decode(order.path, int(min(image.size) * stretch) + 1).image
+        elif stretch > _UNSEEN_STRETCH and preview.info.width > image.width:
+            self._order(replace(order, sharp=True))
+        content = preview.content if order.content is None else order.content
+        return _Made(order, content, _tile(image, order))
+
+    def _keep(self, made: _Made) -> None:
+        key = made.order.key
+        self._asked.discard(key)
+        if old := self._cache.pop(key, None):
+            self._bytes -= old.image.sizeInBytes()
+        self._cache[key] = self._latest[made.order.file] = made
+        self._bytes += made.image.sizeInBytes()
+        while self._bytes > _BUDGET_BYTES:
+            (file, _), old = self._cache.popitem(last=False)
+            self._bytes -= old.image.sizeInBytes()
+            if self._latest.get(file) is old:
+                del self._latest[file]
+        self.loaded.emit()
+
+
+def _scale(size: tuple[int, int], order: _Order) -> float:
+    """Show the whole photo, since what is sought may be at its edge; crop only a sliver."""
+    fit, fill = sorted((order.width / size[0], order.height / size[1]))
+    return fill if fill < fit * _UNSEEN_CROP else fit
+
+
+def _tile(image: Image.Image, order: _Order) -> QImage:
+    scale = _scale(image.size, order)
+    width, height = (max(1, round(side * scale)) for side in image.size)
+    picture = to_qimage(image.resize((width, height), Image.Resampling.BICUBIC))
+    tile = QImage(order.width, order.height, QImage.Format.Format_ARGB32_Premultiplied)
+    tile.fill(0)
+    painter = QPainter(tile)
+    painter.drawImage((order.width - width) // 2, (order.height - height) // 2, picture)
+    corners = QPainterPath()
+    corners.addRect(QRectF(tile.rect()))
+    corners.addRoundedRect(QRectF(tile.rect()), order.radius, order.radius)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
+    painter.fillPath(corners, Qt.GlobalColor.black)
+    painter.end()
+    return tile

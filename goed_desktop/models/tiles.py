@@ -1,0 +1,119 @@
+"""What a grid shows: which photos, in what order, and which are stacked."""
+
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from goed_desktop.arrays import Ints, Mask
+from goed_desktop.library.photos import Photos
+from goed_desktop.search.corpus import Corpus
+from goed_desktop.search.sample import Sample
+
+
+class Sort(Enum):
+    USUAL = "Best first"
+    NEWEST = "Newest first"
+    OLDEST = "Oldest first"
+    NAME = "By name"
+
+
+def _no_rows() -> Ints:
+    return np.empty(0, np.int32)
+
+
+@dataclass(frozen=True, eq=False)
+class Tiles:
+    photos: Photos = field(default_factory=lambda: Photos.unnamed(0))
+    rows: Ints = field(default_factory=_no_rows)
+    """The photo on each tile."""
+    line: int | None = None
+    """How many tiles are above the cut-off line, if there is one."""
+    members: Ints = field(default_factory=_no_rows)
+    """The rows that are hidden under another tile, sorted by `covers`."""
+    covers: Ints = field(default_factory=_no_rows)
+    opened: frozenset[int] = frozenset()
+    """The rows of stacks that are spread out."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def files_in(self, tile: int) -> int:
+        first, last = self.covers.searchsorted(
+            self.rows[tile] + np.array([0, 1], self.covers.dtype)
+        )
+        return 1 + int(last - first)
+
+    def rows_in(self, tiles: Ints | Mask) -> Ints:
+        """Every file that these tiles stand for."""
+        rows = self.rows[tiles]
+        return np.concatenate([rows, self.members[np.isin(self.covers, rows, kind="table")]])
+
+    def path(self, tile: int) -> Path:
+        return self.photos.path(self.rows[tile])
+
+    def content(self, tile: int) -> int:
+        return int(self.photos.content[self.rows[tile]])
+
+    def samples(self, rows: Ints) -> list[Sample]:
+        photos = self.photos
+        return [Sample(int(photos.content[r]), photos.path(r)) for r in rows if photos.ready[r]]
+
+    def stacked(self, corpus: Corpus, kinds: Ints | None, opened: frozenset[int]) -> Self:
+        """With each stack under its first photo, or, if it has a file in `opened`, beside it.
+
+        Rows of different `kinds` stay apart, so that a tile never hides a different answer.
+        """
+        if not len(corpus.stacked):
+            return self
+        shared = np.zeros(len(corpus), bool)
+        shared[corpus.stacked] = True
+        places = np.flatnonzero(shared[self.rows])
+        rows = self.rows[places]
+        keys = corpus.stacks[rows].astype(np.int64) * 16 + (0 if kinds is None else kinds[rows])
+        by_key = np.argsort(keys * len(self) + places)
+        keys, places, rows = keys[by_key], places[by_key], rows[by_key]
+        starts = np.flatnonzero(np.diff(keys, prepend=-1))
+        first = np.repeat(starts, np.diff(starts, append=len(keys)))
+        follows = first != np.arange(len(keys))
+        is_open = np.isin(keys, keys[np.isin(self.photos.file[rows], list(opened))])
+        kept = np.ones(len(self), bool)
+        kept[places[follows]] = False
+        gone = np.sort(places[follows])
+        spread, hidden = follows & is_open, follows & ~is_open
+        after = places[first[spread]] + 1
+        line = self.line
+        if line is not None:
+            line += int((after <= line).sum()) - int(gone.searchsorted(line))
+        covers = rows[first[hidden]]
+        by_cover = np.argsort(covers)
+        return replace(
+            self,
+            rows=np.insert(self.rows[kept], after - gone.searchsorted(after), rows[spread]),
+            line=line,
+            members=rows[hidden][by_cover],
+            covers=covers[by_cover],
+            opened=frozenset([*rows[spread].tolist(), *rows[first[spread]].tolist()]),
+        )
+
+
+def sorted_rows(photos: Photos, rows: Ints, sort: Sort) -> Ints:
+    if sort is Sort.USUAL:
+        return rows
+    if sort is Sort.NAME:
+        letters = photos.name[rows].view(np.uint8)
+        letters[(letters >= ord("A")) & (letters <= ord("Z"))] += ord("a") - ord("A")
+        return rows[np.argsort(letters.view(photos.name.dtype), kind="stable")]
+    return rows[np.argsort(photos.date[rows] * (-1 if sort is Sort.NEWEST else 1), kind="stable")]
+
+
+def question_tiles(corpus: Corpus, contents: tuple[int, ...], allowed: Mask) -> Tiles:
+    """One tile a question, which stands for its whole stack."""
+    rows, places = corpus.photos.by_content.find(list(contents))
+    rows, places = rows[allowed[rows]], places[allowed[rows]]
+    rows = rows[np.unique(places, return_index=True)[1]]
+    mates = np.setdiff1d(corpus.with_stack_mates(rows), rows)
+    tiles = Tiles(corpus.photos, np.concatenate([rows, mates[allowed[mates]]]))
+    return tiles.stacked(corpus, None, frozenset())

@@ -1,0 +1,136 @@
+"""Runs jobs off the GUI thread. The newest request wins."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from goed_desktop.errors import UserError
+from goed_desktop.progress import Cancelled, Progress
+
+T = TypeVar("T")
+_SECONDS_A_REPORT = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class _Request:
+    job: Callable[[Progress], Any]
+    deliver: Callable[[Any], object]
+    cancelled: threading.Event = field(default_factory=threading.Event)
+
+
+class Worker(QObject):
+    """One job at a time. A newer request cancels the older, whose result is never delivered."""
+
+    progressed = Signal(str, object, object)
+    failed = Signal(str)
+    busy_changed = Signal(bool)
+    _ended = Signal(object, object, object)
+    _reported = Signal(object, str, object, object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._wanted: _Request | None = None
+        self._waiting: _Request | None = None
+        self._thread: threading.Thread | None = None
+        self._lock = threading.Lock()
+        self._closed = False
+        self.paused = False
+        """While set, the job waits at its next report."""
+        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._reported.connect(self._report, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return self._wanted is not None
+
+    def submit(self, job: Callable[[Progress], T], deliver: Callable[[T], object]) -> None:
+        """Run `job` on the worker's thread, then `deliver` its result on the GUI thread."""
+        if self._closed:
+            return
+        request = _Request(job, deliver)
+        self._want(request)
+        with self._lock:
+            self._waiting = request
+            if not self._thread:
+                self._thread = threading.Thread(target=self._run, name="worker", daemon=True)
+                self._thread.start()
+
+    def cancel(self) -> None:
+        self._want(None)
+
+    def interrupt(self) -> None:
+        """Ask the job to stop, but still deliver what it returns."""
+        if self._wanted:
+            self._wanted.cancelled.set()
+
+    def close(self) -> None:
+        self._closed = True
+        self.cancel()
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Whether the thread ended in time."""
+        if thread := self._thread:
+            thread.join(seconds)
+        return not (thread and thread.is_alive())
+
+    def _want(self, request: _Request | None) -> None:
+        was_busy = self.busy
+        self.interrupt()
+        self._wanted = request
+        if self.busy != was_busy:
+            self.busy_changed.emit(self.busy)
+
+    def _run(self) -> None:
+        while True:
+            with self._lock:
+                request, self._waiting = self._waiting, None
+                if not request:
+                    self._thread = None
+                    return
+            if request is self._wanted:
+                self._perform(request)
+
+    def _perform(self, request: _Request) -> None:
+        last_report = time.monotonic()
+
+        def progress(stage: str, done: int, total: int) -> None:
+            nonlocal last_report
+            if self.paused or time.monotonic() - last_report > _SECONDS_A_REPORT:
+                last_report = time.monotonic()
+                self._reported.emit(request, stage, done, total)
+            while self.paused and not request.cancelled.wait(0.05):
+                pass
+            if request.cancelled.is_set():
+                raise Cancelled
+
+        result = error = None
+        try:
+            result = request.job(progress)
+        except Exception as raised:
+            error = raised
+        if not self._closed:
+            self._ended.emit(request, result, error)
+
+    def _report(self, request: _Request, stage: str, done: int, total: int) -> None:
+        if request is self._wanted:
+            self.progressed.emit(stage, done, total)
+
+    def _deliver(self, request: _Request, result: object, error: Exception | None) -> None:
+        if request is not self._wanted:
+            return
+        self._wanted = None
+        try:
+            if error:
+                raise error  # Anything unexpected goes on to the application's error dialog.
+            request.deliver(result)
+        except Cancelled:
+            pass
+        except UserError as problem:
+            self.failed.emit(str(problem))
+        finally:
+            if not self.busy:
+                self.busy_changed.emit(False)

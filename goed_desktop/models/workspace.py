@@ -1,0 +1,64 @@
+"""All of one window's models, wired together."""
+
+import time
+from collections.abc import Sequence
+
+from PySide6.QtCore import QObject, Signal
+
+from goed_desktop.library.walk import is_within
+from goed_desktop.models.file_jobs import FileJobs
+from goed_desktop.models.history import History
+from goed_desktop.models.library_model import LibraryModel
+from goed_desktop.models.results_model import ResultsModel
+from goed_desktop.models.saved_model import SavedModel
+from goed_desktop.models.search_model import SearchModel
+from goed_desktop.models.thumbnails import Thumbnails
+from goed_desktop.models.worker import Worker
+from goed_desktop.storage.store import Store
+
+
+class Workspace(QObject):
+    noticed = Signal(str)
+    """A sentence that the user should read."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.store = store = Store()
+        self.history = History(self)
+        self.thumbnails = Thumbnails(self)
+        self.library = LibraryModel(store, self)
+        self.search = SearchModel(store, self.history, self)
+        self.results = ResultsModel(store, self.library, self.search, self)
+        self.saved = SavedModel(store, self.history, self.library, self.search, self)
+        self.files = FileJobs(self.history, self)
+        self.files.moved.connect(self.library.rescan)
+        self.saved.changed.connect(self.results.note_look)
+        for signal in (self.library.noticed, self.saved.noticed, self.files.noticed):
+            signal.connect(self.noticed)
+        self.search.failed.connect(self.noticed)
+        self.results.failed.connect(self.noticed)
+
+    def open(self, folders: Sequence[str]) -> None:
+        """Open these folders, or with none the last ones. The same folders keep their search."""
+        before = self.library.folders
+        self.library.open(folders or before)
+        if before and self.library.folders != before:
+            self.search.clear()
+        if (folder := self.search.query.scope.folder) and not is_within(
+            folder, self.library.folders
+        ):
+            self.search.narrow(folder=None)
+
+    def close(self, seconds: float = 1.5) -> bool:
+        """Stop all work. False if a thread is still inside a long library call."""
+        workers = self.findChildren(Worker)
+        for worker in workers:
+            worker.close()
+        self.thumbnails.close()
+        self.library.close()
+        self.files.worker.wait()  # Never leave a photo half moved.
+        deadline = time.monotonic() + seconds
+        ended = [worker.wait(max(0, deadline - time.monotonic())) for worker in workers]
+        while self.thumbnails.working and time.monotonic() < deadline:
+            time.sleep(0.01)
+        return all(ended) and not self.thumbnails.working
