@@ -25,14 +25,17 @@ def main(arguments: list[str]) -> int:
         sys.exit(f"GOED Desktop needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     testing = arguments[:1] == ["--test"]
     opens_window = not arguments or os.path.isdir(arguments[0])
-    if sys.platform == "linux" and shutil.which("apt-get"):
-        for_qt = qt_packages() if testing or opens_window else []
-        install_system_packages(python_packages() + for_qt)
-    install_project("test" if testing else "")
+    set_up("test" if testing else "", window=testing or opens_window)
     if testing:
         os.chdir(ROOT)
         return become([str(PYTHON), "-m", "pytest", *arguments[1:]])
     return become([str(PROGRAMS / "goed-desktop"), *arguments])
+
+
+def set_up(extra: str, *, window: bool) -> None:
+    if sys.platform == "linux" and shutil.which("apt-get"):
+        install_system_packages(python_packages() + (qt_packages() if window else []))
+    install_project(extra)
 
 
 def python_packages() -> list[str]:
@@ -68,8 +71,8 @@ def install_project(extra: str) -> None:
     """Install into .venv, unless it already holds this pyproject.toml at this place."""
     wanted = bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()
     stamp = ENVIRONMENT / f"installed-{extra or 'app'}"
-    stamps = (stamp, ENVIRONMENT / "installed-test")  # The tests' install covers the app's.
-    if PYTHON.exists() and any(path.exists() and path.read_bytes() == wanted for path in stamps):
+    stamps = ENVIRONMENT.glob(f"installed-{extra or '*'}")  # Any extra covers the app itself.
+    if PYTHON.exists() and any(path.read_bytes() == wanted for path in stamps):
         return
     say(f"Installing the Python packages into {ENVIRONMENT}. The first time takes a few minutes.")
     try:

@@ -1,0 +1,185 @@
+"""What users are given, tried as they meet it: the built program, the wheel and a git URL.
+
+These take minutes and need `packaging/build.py` to have run, so pytest collects them only by name.
+"""
+
+import json
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pillow_heif
+import pytest
+from PIL import Image, TiffImagePlugin
+
+from goed_desktop.retrieval.methods import METHODS
+
+ROOT = Path(__file__).parents[2]
+LINUX = sys.platform == "linux"
+BUILT = {
+    "linux": ROOT / f"dist/goed-desktop-linux-{platform.machine()}.run",
+    "darwin": ROOT / "build/bundle/GOED Desktop.app/Contents/MacOS/goed-desktop",
+    "win32": ROOT / "build/bundle/goed-desktop/goed-desktop.exe",
+}[sys.platform]
+TOOLS = "cat cp find grep mkdir mktemp mv readlink rm sed tail tar touch wc"
+
+only_built = pytest.mark.parametrize("user", ["built"], indirect=True)
+only_linux = pytest.mark.skipif(not LINUX, reason="drives an X server")
+
+
+class User:
+    """Someone with an empty home, no Python on the path and, on Linux, no network."""
+
+    def __init__(self, program, home):
+        self.program, self.home = program, home
+        (home / "bin").mkdir()
+        self.variables = {"HOME": str(home), "PATH": str(home / "bin"), "LANG": "C.UTF-8"}
+        if LINUX:
+            for tool in TOOLS.split():
+                (home / "bin" / tool).symlink_to(shutil.which(tool))
+            as_user = ["--map-current-user"] if os.geteuid() else []
+            self.offline = [shutil.which("unshare"), "--net", *as_user]
+        else:
+            self.variables |= {"GOED_DESKTOP_HOME": str(home), "HF_HUB_OFFLINE": "1"}
+            self.variables = os.environ | self.variables
+            self.offline = []
+
+    def start(self, *arguments, online=False, **variables):
+        return subprocess.Popen(
+            [*([] if online else self.offline), self.program, *arguments],
+            cwd=self.home,
+            env=self.variables | variables,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+        )
+
+    def run(self, *arguments, **options):
+        with self.start(*arguments, **options) as process:
+            output = process.stdout.read()
+        assert process.returncode == 0
+        return json.loads(output) if "--json" in arguments else output
+
+
+@pytest.fixture(scope="module", params=["built", "wheel", "git"])
+def user(request, tmp_path_factory):
+    home = tmp_path_factory.mktemp("a home é")
+    if request.param == "built":
+        return User(BUILT, home)
+    environment = tmp_path_factory.mktemp("environment")
+    source = f"git+{ROOT.as_uri()}"
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    if request.param == "wheel":
+        subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", home, ROOT], check=True)
+        [source] = home.glob("*.whl")
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", environment], check=True)
+    subprocess.run([*pip, "--python", environment, "install", "--no-compile", source], check=True)
+    # A package holds no model: this stands for its one download.
+    shutil.copytree(ROOT / "build/staged/models", home / ".cache/goed-desktop/models")
+    request.addfinalizer(lambda: shutil.rmtree(environment))
+    return User(environment / "bin/goed-desktop", home)
+
+
+@pytest.fixture(scope="module")
+def photos(tmp_path_factory):
+    """Four red pictures with stripes and four blue ones with blots, in three formats."""
+    folder, chance = tmp_path_factory.mktemp("photos"), np.random.default_rng(0)
+    for number, suffix in enumerate(["jpg", "jpg", "heic", "dng"]):
+        stripes = np.sin(np.arange(320) / (4 + number))[None] * np.ones((240, 1)) > 0
+        blots = np.kron(chance.random((12, 16)), np.ones((20, 20))) > 0.5
+        for name, mask, colour in (("red", stripes, (220, 0, 0)), ("blue", blots, (0, 0, 220))):
+            pixels = np.where(mask[..., None], colour, 235).astype(np.uint8)
+            save(Image.fromarray(pixels), folder / f"{name}{number}.{suffix}")
+    return folder
+
+
+def save(image, path):
+    if path.suffix == ".heic":
+        pillow_heif.from_pillow(image).save(path)
+    elif path.suffix == ".dng":
+        pixels = np.asarray(image, np.uint16) * 257
+        y, x = np.indices(pixels.shape[:2])
+        tags = TiffImagePlugin.ImageFileDirectory_v2()
+        # An RGGB mosaic: its kind, the pattern's size and colours, and the DNG version.
+        for tag, kind, value in (
+            (262, 3, 32803),
+            (33421, 3, (2, 2)),
+            (33422, 1, b"\0\1\1\2"),
+            (50706, 1, b"\1\4\0\0"),
+        ):
+            tags[tag], tags.tagtype[tag] = value, kind
+        Image.fromarray(pixels[y, x, y % 2 + x % 2]).save(path, "TIFF", tiffinfo=tags)
+    else:
+        image.save(path)
+
+
+@pytest.fixture(scope="module")
+def display():
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield ":" + server.stdout.readline().strip()
+        server.terminate()
+
+
+def on(display, *command):
+    variables = os.environ | {"DISPLAY": display}
+    return subprocess.check_output(command, env=variables, text=True, timeout=60).strip()
+
+
+def colours(found):
+    return [Path(result["path"]).stem[:-1] for result in found["results"]]
+
+
+def test_it_indexes_jpeg_heic_and_dng(user, photos):
+    report = user.run("index", photos, "--features", "visual,classic,moments", "--json")
+    assert (report["photos"], report["skipped"]) == (8, [])
+
+
+@only_built
+def test_it_indexes_every_sample_format(user, shared):
+    report = user.run("index", shared / "formats", "--features", "visual", "--json")
+    assert (report["photos"], report["skipped"]) == (22, [])
+
+
+def test_every_method_does_a_feedback_round(user, photos):
+    marks = ["--like", photos / "red0.jpg", "--yes", photos / "red1.jpg"]
+    marks += ["--no", photos / "blue0.jpg", "--features", "visual"]
+    for method in METHODS if user.program == BUILT else ["auto"]:
+        found = user.run("search", photos, *marks, "--method", method, "--json")
+        assert colours(found) == ["red"] * 4 + ["blue"] * 4, method
+        assert found["ask"], method
+
+
+@only_built
+def test_words_is_downloaded_converted_and_used(user, photos):
+    # The hub's cache is shared, so that one machine fetches the 0.8 GB only once.
+    hub = {"HF_HOME": str(Path.home() / ".cache/huggingface")}
+    found = user.run("search", photos, "--text", "red stripes", "--json", online=True, **hub)
+    assert colours(found)[:4] == ["red"] * 4
+
+
+@only_linux
+def test_the_window_opens_with_its_icon_and_closes(user, photos, display):
+    with user.start(photos, DISPLAY=display) as app:
+        try:
+            window = on(
+                display, "xdotool", "search", "--sync", "--onlyvisible", "--name", "GOED Desktop$"
+            )
+            assert "Icon (" in on(display, "xprop", "-id", window, "_NET_WM_ICON")
+        finally:
+            app.terminate()
+    assert app.returncode == 0
+
+
+@only_linux
+@only_built
+def test_the_single_file(user):
+    assert BUILT.stat().st_size <= 250e6
+    assert all(name in user.run("--licences") for name in ("x265", "DINOv2", "libxcb-cursor0"))
+    user.run("--add-to-menu")
+    share = user.home / ".local/share"
+    assert f'Exec="{BUILT}" %f' in (share / "applications/goed-desktop.desktop").read_text()
+    assert (share / "icons/hicolor/scalable/apps/goed-desktop.svg").exists()
