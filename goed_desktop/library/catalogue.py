@@ -91,7 +91,7 @@ def revision(db: Connection) -> int:
 
 def folders_within(db: Connection, roots: Sequence[str]) -> dict[str, sqlite3.Row]:
     cursor = db.cursor()
-    cursor.row_factory = sqlite3.Row  # type: ignore[assignment]
+    cursor.row_factory = sqlite3.Row
     found = {}
     for root in roots:
         prefix = os.fsencode(os.path.join(root, ""))

@@ -9,7 +9,7 @@ Reversal = Callable[[], "Reversal"]
 """Takes a change back, and returns what would take that back in turn."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Step:
     title: str
     reverse: Reversal
@@ -40,6 +40,18 @@ class History(QObject):
 
     def undo(self) -> None:
         self._reverse(self._done, self._undone)
+
+    def undoer(self) -> Callable[[], None]:
+        """Undoes the latest step, even after others: for a notice's Undo button."""
+        step = self._done[-1]
+
+        def undo() -> None:
+            if step in self._done:
+                self._done.remove(step)
+                self._done.append(step)
+                self.undo()
+
+        return undo
 
     def redo(self) -> None:
         self._reverse(self._undone, self._done)

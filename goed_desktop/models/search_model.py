@@ -8,7 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QBuffer, QObject, Signal
+from PySide6.QtGui import QImage
 
 from goed_desktop.errors import UserError
 from goed_desktop.models.history import History, Reversal
@@ -58,6 +59,9 @@ class SearchModel(QObject):
     def busy(self) -> bool:
         return self._reader.busy
 
+    def answer_to(self, content: int) -> Answer | None:
+        return self.query.answer_to(content)
+
     def start(self, query: Query) -> None:
         """Leave the open search, which stays among the recent ones, for a new one."""
         self._go_to("New Search", None, query, Need.QUESTIONS)
@@ -73,7 +77,7 @@ class SearchModel(QObject):
         if search != self.id:
             self._go_to("Open Search", search, self._store.load(search))
 
-    def search_like(self, sources: Sequence[Path | bytes], *, add: bool = False) -> None:
+    def search_like(self, sources: Sequence[Path | Sample | QImage], *, add: bool = False) -> None:
         """Start from these photos, or add them to the examples. They are read on a worker."""
         if len(sources) + add * len(self.query.examples) > MOST_EXAMPLES:
             raise UserError(f"A search takes at most {MOST_EXAMPLES} examples")
@@ -82,7 +86,7 @@ class SearchModel(QObject):
             samples: list[Sample] = []
             for source in sources:
                 progress("Reading", len(samples), len(sources))
-                samples.append(Sample.of(source))
+                samples.append(_example(source))
             return samples
 
         self._reader.submit(read, partial(self._use_examples, add=add))
@@ -187,6 +191,17 @@ class SearchModel(QObject):
         if search != left:
             self.stored.emit()
         return partial(self._become, left, before, Need.RANKING)
+
+
+def _example(source: Path | Sample | QImage) -> Sample:
+    if isinstance(source, QImage):
+        buffer = QBuffer()
+        source.save(buffer, "PNG", 100)  # type: ignore[call-overload]
+        return Sample.of(bytes(buffer.data().data()))
+    if isinstance(source, Path):
+        return Sample.of(source)
+    picture = source.picture()  # The cache has it even while its drive is away.
+    return replace(source, preview=picture) if picture else Sample.of(source.path)
 
 
 def _keywords(text: str) -> set[str]:

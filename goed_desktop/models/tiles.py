@@ -57,6 +57,9 @@ class Tiles:
     def content(self, tile: int) -> int:
         return int(self.photos.content[self.rows[tile]])
 
+    def sample(self, tile: int) -> Sample:
+        return Sample(self.content(tile), self.path(tile))
+
     def samples(self, rows: Ints) -> list[Sample]:
         photos = self.photos
         return [Sample(int(photos.content[r]), photos.path(r)) for r in rows if photos.ready[r]]

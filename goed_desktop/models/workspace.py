@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import QObject, Signal
 
 from goed_desktop.library.walk import is_within
+from goed_desktop.models.disk_model import DiskModel
 from goed_desktop.models.file_jobs import FileJobs
 from goed_desktop.models.history import History
 from goed_desktop.models.library_model import LibraryModel
+from goed_desktop.models.picture_model import PictureModel
 from goed_desktop.models.results_model import ResultsModel
 from goed_desktop.models.saved_model import SavedModel
 from goed_desktop.models.search_model import SearchModel
@@ -30,7 +32,9 @@ class Workspace(QObject):
         self.search = SearchModel(store, self.history, self)
         self.results = ResultsModel(store, self.library, self.search, self)
         self.saved = SavedModel(store, self.history, self.library, self.search, self)
+        self.pictures, self.disk = PictureModel(self), DiskModel(self.library, self)
         self.files = FileJobs(self.history, self)
+        self.library.opened.connect(self._leave_absent_folder)
         self.files.moved.connect(self.library.rescan)
         self.saved.changed.connect(self.results.note_look)
         for signal in (self.library.noticed, self.saved.noticed, self.files.noticed):
@@ -44,10 +48,10 @@ class Workspace(QObject):
         self.library.open(folders or before)
         if before and self.library.folders != before:
             self.search.clear()
-        if (folder := self.search.query.scope.folder) and not is_within(
-            folder, self.library.folders
-        ):
-            self.search.narrow(folder=None)
+
+    def open_search(self, search: int) -> None:
+        self.search.open(search)
+        self._leave_absent_folder()
 
     def close(self, seconds: float = 1.5) -> bool:
         """Stop all work. False if a thread is still inside a long library call."""
@@ -62,3 +66,10 @@ class Workspace(QObject):
         while self.thumbnails.working and time.monotonic() < deadline:
             time.sleep(0.01)
         return all(ended) and not self.thumbnails.working
+
+    def _leave_absent_folder(self) -> None:
+        folder, library = self.search.query.scope.folder, self.library.library
+        if not (folder and library):
+            return
+        if not is_within(folder, library.folders) or is_within(folder, library.excluded):
+            self.search.narrow(folder=None)

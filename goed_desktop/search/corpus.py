@@ -103,7 +103,7 @@ class Corpus:
         points = np.zeros((len(samples), len(self.offset)), np.float32)
         known = rows >= 0
         points[known] = self.space.vectors[rows[known]]
-        outside = {int(place): samples[place] for place in np.flatnonzero(~known)}
+        outside = {place: samples[place] for place in np.flatnonzero(~known).tolist()}
         self._meet([s for s in outside.values() if (s.content, s.box) not in self._outsiders])
         for place, sample in outside.items():
             if (point := self._outsiders[sample.content, sample.box]) is not None:

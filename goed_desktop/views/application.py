@@ -1,0 +1,56 @@
+"""Starts the window, and ends the process promptly when it closes."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from goed_desktop.errors import UserError
+from goed_desktop.models.workspace import Workspace
+from goed_desktop.places import resource
+from goed_desktop.views.dialogs.simple import message_box
+from goed_desktop.views.errors import ErrorReporter
+from goed_desktop.views.main_window import MainWindow
+from goed_desktop.views.theme import apply_theme
+
+
+def open_window(folders: Sequence[str]) -> MainWindow:
+    """Show the window on these folders, or on the last ones."""
+    # Each call into Python from Qt waits this long for a busy worker to hand over the lock.
+    sys.setswitchinterval(0.0005)
+    workspace = Workspace()
+    apply_theme(workspace.store.preference("theme", "system"))
+    window = MainWindow(workspace)
+    workspace.open(folders)
+    window.show()
+    return window
+
+
+def launch(folders: Sequence[str]) -> None:
+    app = QApplication(["goed-desktop"])
+    app.setApplicationName("GOED Desktop")
+    app.setDesktopFileName("goed-desktop")
+    app.setWindowIcon(QIcon(str(resource("icon.svg"))))
+    try:
+        window = open_window(folders)
+    except UserError as error:
+        if not (sys.stderr and sys.stderr.isatty()):  # Started from an icon, with no one to tell.
+            box = message_box(None, str(error))
+            QTimer.singleShot(30_000, box, box.reject)
+            box.exec()
+        raise
+    ErrorReporter(window, window.toast).install()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: (window.close(), app.exit()))
+    heartbeat = QTimer(app, interval=200)
+    heartbeat.timeout.connect(lambda: None)  # Python handles signals only while it runs.
+    heartbeat.start()
+    gc.freeze()  # Start-up's objects live for good; scanning them again would stall the window.
+    app.exec()
+    if not window.workspace.close():
+        os._exit(0)  # All is saved, and a decoder deep in a huge photo cannot be interrupted.

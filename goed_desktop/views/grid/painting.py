@@ -1,0 +1,138 @@
+"""How a tile, the cut-off line and an empty grid look."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
+
+from goed_desktop.search.query import Answer
+from goed_desktop.views.icons import symbol
+from goed_desktop.views.theme import Colours
+
+RADIUS = 6
+SIMILAR, STACK = "search", "stack"
+ANSWERS = {"yes": Answer.YES, "no": Answer.NO, "unsure": Answer.UNSURE}
+_SHADE = QColor(15, 17, 22, 175)
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+@dataclass(frozen=True)
+class Look:
+    image: QImage | None
+    answer: Answer | None
+    selected: bool
+    focused: bool
+    offline: bool
+    label: str
+    """A word or number in the top left corner."""
+    stack: str | None
+    """What the stack badge says, if there is one."""
+    buttons: tuple[str, ...]
+    pointed: str | None
+
+
+def hot_spots(tile: QRect, buttons: tuple[str, ...], *, stack: bool) -> dict[str, QRect]:
+    """The parts of a tile that do something of their own when clicked."""
+    side = min(28, (tile.width() - 16) // 3)
+    left = tile.center().x() - (len(buttons) * (side + 4) - 4) // 2
+    spots = {
+        name: QRect(left + place * (side + 4), tile.bottom() - side - 4, side, side)
+        for place, name in enumerate(buttons)
+    }
+    return spots | ({STACK: QRect(tile.left() + 5, tile.top() + 5, 42, 20)} if stack else {})
+
+
+def paint_tile(painter: QPainter, rect: QRect, look: Look, colours: Colours) -> None:
+    answer = look.answer.name.lower() if look.answer else ""
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colours.selection if look.selected else colours.hover))
+    painter.drawRoundedRect(rect, RADIUS, RADIUS)
+    if look.image is not None and look.image.isNull():
+        symbol("warning").render(painter, _square(rect.center(), 28))
+    elif look.image is not None:
+        painter.setOpacity(0.4 if look.answer is Answer.NO else 0.6 if look.offline else 1)
+        painter.drawImage(rect, look.image)
+        painter.setOpacity(1)
+    if look.answer is Answer.YES:
+        _outline(painter, rect, colours.yes, 3, 1.5)
+    if look.selected:
+        _outline(painter, rect, colours.accent, 3, -1.5)
+    if look.focused:
+        _outline(painter, rect, colours.accent if not look.selected else colours.text, 2, -3)
+    if answer:
+        _disc(
+            painter,
+            _square(rect.topRight() + QPoint(-16, 17), 22),
+            answer,
+            getattr(colours, answer),
+        )
+    spots = hot_spots(rect, look.buttons, stack=look.stack is not None)
+    corner = rect.topLeft() + QPoint(5, 5)
+    if look.stack is not None:
+        badge = spots.pop(STACK)
+        _pill(painter, badge, _SHADE if look.stack else QColor(colours.accent))
+        symbol(STACK, "white").render(painter, _square(badge.topLeft() + QPoint(13, 10), 14))
+        painter.drawText(badge.adjusted(18, 0, -2, 0), _CENTRED, look.stack or "−")
+        corner += QPoint(0, 24)
+    if text := "Offline" if look.offline else look.label:
+        pill = QRect(
+            corner.x(), corner.y(), max(20, painter.fontMetrics().horizontalAdvance(text) + 12), 20
+        )
+        _pill(painter, pill, _SHADE if look.offline or text.isdigit() else QColor(colours.accent))
+        painter.drawText(pill, _CENTRED, text)
+    for name, spot in spots.items():
+        lit = name in (look.pointed, answer)
+        _disc(painter, spot, name, getattr(colours, name, colours.accent) if lit else _SHADE)
+
+
+def paint_line(painter: QPainter, rect: QRect, text: str, colours: Colours, *, lit: bool) -> None:
+    middle = rect.center()
+    painter.setPen(QPen(QColor(colours.accent), 2 if lit else 1))
+    painter.drawLine(rect.left(), middle.y(), rect.right(), middle.y())
+    pill = QRect(0, 0, painter.fontMetrics().horizontalAdvance(text) + 28, 24)
+    pill.moveCenter(middle)
+    painter.setBrush(QColor(colours.accent if lit else colours.page))
+    painter.drawRoundedRect(pill, 12, 12)
+    painter.setPen(QColor("white" if lit else colours.text))
+    painter.drawText(pill, _CENTRED, text)
+
+
+def paint_message(painter: QPainter, rect: QRect, message: str, colours: Colours) -> None:
+    """The first line is a heading, and the rest says what to do."""
+    heading, _, advice = message.partition("\n")
+    top, bottom = QRect(rect), rect.adjusted(30, rect.height() // 2 + 2, -30, 0)
+    top.setBottom(rect.center().y() - 4)
+    across = Qt.AlignmentFlag.AlignHCenter
+    painter.setPen(QColor(colours.faint))
+    painter.drawText(bottom, across | Qt.TextFlag.TextWordWrap, advice)
+    font = painter.font()
+    font.setPointSizeF(font.pointSizeF() * 1.25)
+    font.setWeight(QFont.Weight.DemiBold)
+    painter.setFont(font)
+    painter.drawText(top, across | Qt.AlignmentFlag.AlignBottom, heading)
+
+
+def _square(centre: QPoint, side: int) -> QRectF:
+    return QRectF(centre.x() - side / 2, centre.y() - side / 2, side, side)
+
+
+def _outline(painter: QPainter, rect: QRect, colour: str, width: int, inset: float) -> None:
+    painter.setPen(QPen(QColor(colour), width))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    path = QRectF(rect).adjusted(inset, inset, -inset, -inset)
+    painter.drawRoundedRect(path, RADIUS - inset, RADIUS - inset)
+
+
+def _disc(painter: QPainter, rect: QRect | QRectF, name: str, colour: str | QColor) -> None:
+    painter.setPen(QPen(QColor(255, 255, 255, 220), 1.2))
+    painter.setBrush(QColor(colour))
+    painter.drawEllipse(rect)
+    inset = rect.width() / 6
+    symbol(name, "white", 3).render(painter, QRectF(rect).adjusted(inset, inset, -inset, -inset))
+
+
+def _pill(painter: QPainter, rect: QRect, colour: QColor) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawRoundedRect(rect, 10, 10)
+    painter.setPen(QColor("white"))

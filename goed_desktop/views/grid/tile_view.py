@@ -1,0 +1,160 @@
+"""The part of the grid that shows: layout, scrolling and painting."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+
+from goed_desktop.models.thumbnails import Thumbnails
+from goed_desktop.models.tiles import Tiles
+from goed_desktop.search.query import Answer
+from goed_desktop.views.grid import painting
+from goed_desktop.views.grid.geometry import GAP, LINE_HEIGHT, Geometry
+from goed_desktop.views.grid.selection import Selection
+from goed_desktop.views.theme import colours
+
+AnswerOf = Callable[[int], Answer | None]
+"""The answer given to a content."""
+
+
+class TileView(QAbstractScrollArea):
+    """With `asks`, the tiles are questions: they all fit in view, and have no selection."""
+
+    selection_changed = Signal()
+
+    def __init__(
+        self, thumbnails: Thumbnails, name: str, answer_of: AnswerOf, *, asks: bool = False
+    ) -> None:
+        super().__init__()
+        self.asks, self.answer_of = asks, answer_of
+        self.tiles, self.selection, self.page = Tiles(), Selection(), Geometry()
+        self.message = ""
+        """Shown while there are no tiles."""
+        self.label_of: Callable[[int], str] = lambda tile: ""
+        self.buttons: tuple[str, ...] = tuple(painting.ANSWERS)
+        self.line_is_movable = False
+        self._thumbnails, self._wanted_width = thumbnails, 170
+        self._pointer: QPoint | None = None
+        self._dragged_line: int | None = None
+        self._keyboard_in_use = False
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        if not asks:  # A bar that comes and goes would reflow the tiles.
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.viewport().setAutoFillBackground(False)
+        thumbnails.loaded.connect(self.redraw)
+
+    def show_tiles(self, tiles: Tiles, *, from_top: bool = False) -> None:
+        old, self.tiles = self.tiles, tiles
+        self.selection = Selection(len(tiles)) if from_top else self.selection.carried(old, tiles)
+        self._lay_out()
+        if from_top:
+            self.verticalScrollBar().setValue(0)
+        self.selection_changed.emit()
+
+    def set_tile_width(self, width: int) -> None:
+        self._wanted_width = width
+        self._reflow()
+
+    def redraw(self) -> None:
+        self.viewport().update()
+
+    def tile_rect(self, tile: int) -> QRect:
+        """In the viewport's coordinates."""
+        return self.page.rect(tile).translated(0, -self.verticalScrollBar().value())
+
+    def reveal(self, rect: QRect) -> None:
+        bar = self.verticalScrollBar()
+        lowest = rect.bottom() + GAP - self.viewport().height()
+        bar.setValue(min(max(bar.value(), lowest), rect.top() - GAP))
+        self.redraw()
+
+    def spot_at(self, point: QPoint) -> tuple[int | None, str | None]:
+        """The tile under a point of the viewport, and its button there."""
+        tile = self.page.at(self._on_page(point))
+        if tile is None:
+            return None, None
+        stack = self._stack_badge(tile) is not None
+        spots = painting.hot_spots(self.tile_rect(tile), self.buttons, stack=stack)
+        return tile, next((name for name, spot in spots.items() if spot.contains(point)), None)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(140, 96)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._reflow()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        self.redraw()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, top, view = colours(), self.verticalScrollBar().value(), self.viewport().rect()
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing)
+            if not len(self.tiles):
+                painting.paint_message(painter, view, self.message, theme)
+                return
+            pointed = self.spot_at(self._pointer) if self._pointer is not None else (None, None)
+            # Backwards, since the last thumbnail asked for is the first made.
+            for tile in reversed(self.page.between(top, top + view.height())):
+                painting.paint_tile(
+                    painter, self.tile_rect(tile), self._look(tile, *pointed), theme
+                )
+            line = self.page.line_rect().translated(0, -top)
+            if self._dragged_line is not None and self._pointer is not None:
+                line.moveTop(self._pointer.y() - LINE_HEIGHT // 2)
+                painting.paint_line(painter, line, "Matches end here", theme, lit=True)
+            elif self.page.line is not None:
+                lit = self._pointer is not None and self._is_on_line(self._pointer)
+                text = "Drag to move the line" if lit else "Less likely from here"
+                painting.paint_line(painter, line, text, theme, lit=lit)
+
+    def _look(self, tile: int, pointed: int | None, spot: str | None) -> painting.Look:
+        photos, row, ratio = self.tiles.photos, int(self.tiles.rows[tile]), self.devicePixelRatioF()
+        size = QSize(round(self.page.width * ratio), round(self.page.height * ratio))
+        has_keys = self._keyboard_in_use and self.hasFocus() and tile == self.selection.current
+        return painting.Look(
+            self._thumbnails.image(photos, row, size, painting.RADIUS * ratio),
+            self.answer_of(self.tiles.content(tile)),
+            selected=bool(self.selection.mask[tile]),
+            focused=has_keys and not (self.selection.mask[tile] and len(self.selection) == 1),
+            offline=bool(photos.offline[row]),
+            label=self.label_of(tile),
+            stack=self._stack_badge(tile),
+            buttons=self.buttons if tile == pointed and self._dragged_line is None else (),
+            pointed=spot if tile == pointed else None,
+        )
+
+    def _stack_badge(self, tile: int) -> str | None:
+        if int(self.tiles.rows[tile]) in self.tiles.opened:
+            return ""
+        files = self.tiles.files_in(tile) if len(self.tiles.covers) else 1
+        return None if files == 1 else str(min(files, 999))
+
+    def _on_page(self, point: QPoint) -> QPoint:
+        return point + QPoint(0, self.verticalScrollBar().value())
+
+    def _is_on_line(self, point: QPoint) -> bool:
+        return self.line_is_movable and self.page.line_rect().contains(self._on_page(point))
+
+    def _reflow(self) -> None:
+        """Lay out again, keeping the first photo in view where it is."""
+        bar, before = self.verticalScrollBar(), self.page
+        first = before.nearest(QPoint(0, bar.value()))
+        self._lay_out()
+        if bar.value() and first >= 0 and before.pitch != self.page.pitch:
+            bar.setValue(self.page.rect(first).top() - GAP)
+
+    def _lay_out(self) -> None:
+        count, room = len(self.tiles), self.viewport().size()
+        if self.asks:
+            self.page = Geometry.fitted(count, room)
+        else:
+            self.page = Geometry.flowing(count, room.width(), self._wanted_width, self.tiles.line)
+        bar = self.verticalScrollBar()
+        bar.setRange(0, max(0, self.page.page_height - room.height()))
+        bar.setPageStep(room.height())
+        bar.setSingleStep(max(20, self.page.pitch // 4))
+        self.redraw()

@@ -1,0 +1,1 @@
+"""What each command does: ask the user what is needed, then tell the models."""

@@ -1,0 +1,157 @@
+"""Commands about the photos in whichever grid has the focus."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QMimeData, QObject, QPoint, Qt, QUrl, Signal
+from PySide6.QtGui import QDrag, QGuiApplication
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from goed_desktop.actions import open_photo, show_in_file_manager
+from goed_desktop.errors import UserError
+from goed_desktop.models.search_model import MOST_EXAMPLES
+from goed_desktop.models.workspace import Workspace
+from goed_desktop.search.query import Answer
+from goed_desktop.text import counted
+from goed_desktop.views.commands import Commands
+from goed_desktop.views.dialogs.simple import present
+from goed_desktop.views.grid.photo_grid import PhotoGrid
+from goed_desktop.views.handlers.files import FileHandlers, Target
+from goed_desktop.views.results_panel import ResultsPanel
+from goed_desktop.views.toast import Toast
+from goed_desktop.views.viewer import Viewer
+
+MOST_DRAGGED = 20_000
+_MENU = (
+    *("view", "open", "reveal", "-", "yes", "no", "unsure", "unmark", "end_here", "-"),
+    *("similar", "add_example", "near", "-", "copy", "copy_to", "move_to", "trash"),
+)
+
+
+class PhotoHandlers(QObject):
+    viewing = Signal(bool)
+
+    def __init__(
+        self,
+        window: QWidget,
+        workspace: Workspace,
+        commands: Commands,
+        results: ResultsPanel,
+        toast: Toast,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._commands = window, workspace, commands
+        self._results, self._toast = results, toast
+        self.grid = results.grid
+        self._files = FileHandlers(window, workspace, commands, toast, self.target)
+        answers = {"yes": Answer.YES, "no": Answer.NO, "unsure": Answer.UNSURE, "unmark": None}
+        commands.handle({name: partial(self._mark, answer) for name, answer in answers.items()})
+        commands.handle(
+            {
+                "view": self._view,
+                "open": self._with_current(lambda tile: open_photo(self.grid.tiles.path(tile))),
+                "reveal": self._with_current(
+                    lambda tile: show_in_file_manager(self.grid.tiles.path(tile))
+                ),
+                "stack": self._with_current(lambda tile: self.grid.stack_toggled.emit(tile)),
+                "near": self._with_current(self._narrow_to_place),
+                "toggle_selected": self._with_current(lambda tile: self.grid.toggle_selected(tile)),
+                "similar": partial(self._search_like, add=False),
+                "add_example": partial(self._search_like, add=True),
+                "select_all": lambda: self.grid.select(slice(None)),
+                "deselect": lambda: self.grid.select(slice(0)),
+                "copy": self._copy,
+            }
+        )
+        self._adopt(results.grid)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._focus_changed)
+
+    def target(self) -> Target:
+        """What an action is for: the selection, or with none, all the matches."""
+        grid = self.grid if self.grid.isVisible() and not self.grid.asks else self._results.grid
+        results, tiles = self._workspace.results.results, np.flatnonzero(grid.selection.mask)
+        scores = results.scores if grid is self._results.grid else None
+        if len(tiles):
+            return Target(grid.tiles.photos, grid.tiles.rows_in(tiles), scores, len(tiles))
+        if not (grid.isVisible() and grid is self._results.grid and len(self._results.matches)):
+            raise UserError("Select some photos first")
+        return Target(grid.tiles.photos, self._results.matches, scores, None)
+
+    def _focus_changed(self, _: QWidget | None, widget: QWidget | None) -> None:
+        if isinstance(widget, PhotoGrid) and widget.window() is self._window:
+            self._adopt(widget)
+
+    def _adopt(self, grid: PhotoGrid) -> None:
+        self.grid = grid
+        if not grid.actions():
+            self._commands.lend_to(grid)
+            if grid.asks:  # Delete on a question must not be read as "trash all matches".
+                grid.removeAction(self._commands["trash"])
+            grid.view_wanted.connect(self._view)
+            grid.similar_wanted.connect(self._commands["similar"].trigger)
+            grid.drag_started.connect(self._drag)
+            grid.menu_wanted.connect(self._show_menu)
+            grid.destroyed.connect(self._fall_back)
+
+    def _fall_back(self) -> None:
+        self.grid = self._results.grid
+
+    def _with_current(self, act: Callable[[int], object]) -> Callable[[], object]:
+        return lambda: len(self.grid.tiles) and act(self.grid.selection.current)
+
+    def _mark(self, answer: Answer | None) -> None:
+        self.grid.mark_chosen(answer)
+
+    def _view(self) -> None:
+        if len(self.grid.tiles):
+            viewer = Viewer(self.grid, self._workspace.pictures)
+            viewer.finished.connect(lambda: self.viewing.emit(False))
+            self.viewing.emit(True)
+            present(viewer)
+
+    def _search_like(self, *, add: bool) -> None:
+        tiles = self.grid.chosen_tiles()[: MOST_EXAMPLES + 1]
+        if not len(tiles):
+            raise UserError("Select a photo first")
+        samples = [self.grid.tiles.sample(tile) for tile in tiles]
+        self._workspace.search.search_like(samples, add=add)
+
+    def _narrow_to_place(self, tile: int) -> None:
+        photos, row = self.grid.tiles.photos, self.grid.tiles.rows[tile]
+        if np.isnan(photos.latitude[row]):
+            raise UserError("This photo does not say where it was taken")
+        self._workspace.search.narrow(
+            near=(float(photos.latitude[row]), float(photos.longitude[row]), 1.0)
+        )
+
+    def _copy(self) -> None:
+        data = self._as_data()
+        self._toast.say(f"Copied {counted(len(data.urls()), 'file')} to the clipboard.", brief=True)
+        QGuiApplication.clipboard().setMimeData(data)
+
+    def _drag(self) -> None:
+        drag = QDrag(self.grid)
+        drag.setMimeData(self._as_data())
+        drag.setPixmap(
+            self.grid.viewport()
+            .grab(self.grid.tile_rect(self.grid.selection.current))
+            .scaledToWidth(96)
+        )
+        drag.exec(Qt.DropAction.CopyAction)  # Never a move: a slip must not empty a folder.
+
+    def _as_data(self) -> QMimeData:
+        target = self.target()
+        if len(target.rows) > MOST_DRAGGED:
+            raise UserError(f"For more than {MOST_DRAGGED:,} files, use Copy to Folder")
+        data = QMimeData()
+        data.setUrls([QUrl(path.as_uri()) for path in target.paths()])
+        return data
+
+    def _show_menu(self, point: QPoint) -> None:
+        names = _MENU[: _MENU.index("copy") - 1] if self.grid.asks else _MENU
+        menu = self._commands.fill(QMenu(self._window), *names)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(point)

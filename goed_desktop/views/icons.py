@@ -1,0 +1,51 @@
+"""Line icons, drawn from paths on a 24-unit grid."""
+
+from functools import cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+_ON_ANY_THEME = "#808793"
+_PATHS = {
+    "yes": "M5 12.5l5 5 9-10",
+    "no": "M6.5 6.5l11 11M17.5 6.5l-11 11",
+    "unsure": "M8.5 8.5a3.6 3.6 0 1 1 5.3 3.2c-1.2.7-1.8 1.3-1.8 2.6M12 19v.1",
+    "search": "M10.5 4a6.5 6.5 0 1 0 0 13a6.5 6.5 0 1 0 0-13M15.5 15.5l4.5 4.5",
+    "avoid": "M12 4a8 8 0 1 0 0 16a8 8 0 1 0 0-16M8 12h8",
+    "folder": "M3.5 6.5l1-1H9L11 8h8.5l1 1v9l-1 1h-15l-1-1z",
+    "photo": "M4 5.5h16v13H4zM4 16l5-5 4.5 4.5 2.5-2.5 4 4M15.5 9.3v.1",
+    "add": "M12 5.5v13M5.5 12h13",
+    "filter": "M4 7h16M7 12h10M10 17h4",
+    "settings": "M4 8h8M17 8h3M4 16h3M12 16h8M14.5 5.5v5M9.5 13.5v5",
+    "saved": "M7 4.5h10v15l-5-4-5 4z",
+    "recent": "M12 4a8 8 0 1 0 0 16a8 8 0 1 0 0-16M12 8v4.5l3 1.5",
+    "stack": "M4.5 9h12v10h-12zM8 5.5h12V15",
+    "refresh": "M19 12a7 7 0 1 1-2.2-5.1L19 9M19 4.5V9h-4.5",
+    "previous": "M14.5 5.5L8 12l6.5 6.5",
+    "next": "M9.5 5.5L16 12l-6.5 6.5",
+    "offline": "M4 4l16 16M9 5.5h11V16M15 18.5H4V8",
+    "warning": "M12 4.5l8.5 15h-17zM12 10.5v4M12 17v.1",
+}
+
+
+@cache
+def symbol(name: str, colour: str = _ON_ANY_THEME, weight: float = 1.9) -> QSvgRenderer:
+    return QSvgRenderer(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">'
+        f'<path d="{_PATHS[name]}" fill="none" stroke="{colour}" stroke-width="{weight}"'
+        ' stroke-linecap="round" stroke-linejoin="round"/></svg>'.encode()
+    )
+
+
+@cache
+def icon(name: str, colour: str = _ON_ANY_THEME) -> QIcon:
+    drawn = QIcon()
+    for side in (16, 24, 32, 48):
+        pixmap = QPixmap(side, side)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            symbol(name, colour).render(painter)
+        drawn.addPixmap(pixmap)
+        drawn.addPixmap(pixmap, QIcon.Mode.Selected)
+    return drawn

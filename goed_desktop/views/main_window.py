@@ -1,0 +1,165 @@
+"""The window: it puts the parts side by side, and remembers where."""
+
+import os
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QFrame, QMainWindow, QSplitter, QStackedWidget, QTabBar, QWidget
+
+from goed_desktop.actions import open_photo
+from goed_desktop.models.workspace import Workspace
+from goed_desktop.text import printable
+from goed_desktop.views.commands import Commands
+from goed_desktop.views.dialogs.lists import show_about, show_shortcuts
+from goed_desktop.views.dialogs.preferences import PreferencesDialog
+from goed_desktop.views.dialogs.simple import present
+from goed_desktop.views.errors import log_file
+from goed_desktop.views.grid.photo_grid import PhotoGrid
+from goed_desktop.views.handlers.folders import FolderHandlers
+from goed_desktop.views.handlers.photos import PhotoHandlers
+from goed_desktop.views.handlers.searches import SearchHandlers
+from goed_desktop.views.query_bar import QueryBar
+from goed_desktop.views.search_page import SearchPage
+from goed_desktop.views.sidebar import Sidebar
+from goed_desktop.views.status_bar import StatusBar
+from goed_desktop.views.theme import apply_theme
+from goed_desktop.views.toast import Toast
+from goed_desktop.views.welcome import Welcome
+from goed_desktop.views.widgets import column, row
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.commands = commands = Commands(self)
+        self.sidebar, self.query_bar = Sidebar(commands), QueryBar(commands)
+        self.page, self.status = SearchPage(workspace, commands), StatusBar(workspace, commands)
+        self.compare: QWidget | None = None
+        self.tabs, self._pages, self._screens = (
+            QTabBar(expanding=False),
+            QStackedWidget(),
+            QStackedWidget(),
+        )
+        self._split = QSplitter(handleWidth=1, childrenCollapsible=False)
+        self._lay_out()
+        self.toast = Toast(self)
+        self._folders = FolderHandlers(self, workspace, commands, self.sidebar.folders)
+        self._searches = SearchHandlers(
+            self, workspace, commands, self.query_bar, self.sidebar, self.toast
+        )
+        self._photos = PhotoHandlers(self, workspace, commands, self.page.results, self.toast)
+        self._photos.viewing.connect(self.page.set_viewing)
+        slider = self.status.tile_width
+        commands.handle(
+            {
+                "undo": workspace.history.undo,
+                "redo": workspace.history.redo,
+                "show_search": lambda: self.tabs.setCurrentIndex(0),
+                "show_compare": lambda: self.tabs.setCurrentIndex(1),
+                "next_area": self._focus_next_area,
+                "larger": lambda: slider.setValue(slider.value() * 5 // 4),
+                "smaller": lambda: slider.setValue(slider.value() * 4 // 5),
+                "settings": lambda: present(PreferencesDialog(self, workspace)),
+                "shortcuts": lambda: show_shortcuts(self),
+                "log": lambda: open_photo(log_file()),
+                "about": lambda: show_about(self),
+                "quit": self.close,
+            }
+        )
+        slider.valueChanged.connect(self.page.results.grid.set_tile_width)
+        self.tabs.currentChanged.connect(self._show_tab)
+        self.query_bar.words_entered.connect(self.page.take_focus)
+        workspace.noticed.connect(self.toast.say)
+        workspace.history.changed.connect(self._show_history)
+        workspace.library.opened.connect(self._show_library)
+        workspace.saved.changed.connect(self._show_title)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        self.setAcceptDrops(True)
+        self._restore_layout()
+        self._show_history()
+        self._show_library()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasImage():
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # Our own photos count only on the search box: anywhere else it was a slip of the hand.
+        on_bar = self.query_bar.rect().contains(
+            self.query_bar.mapFrom(self, event.position().toPoint())
+        )
+        if event.source() is None or on_bar:
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self._searches.take(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.accept()
+        states = self.saveGeometry(), self._split.saveState(), self.page.saveState()
+        layout = [bytes(state.toBase64().data()).decode() for state in states]
+        self.workspace.store.prefer("layout", [*layout, self.status.tile_width.value()])
+
+    def _lay_out(self) -> None:
+        self.tabs.addTab("Search")
+        self.tabs.addTab("Compare")
+        self.tabs.setAccessibleName("View")
+        self.tabs.setUsesScrollButtons(False)
+        top, content = QFrame(), QWidget()
+        top.setObjectName("top")
+        top.setLayout(row(self.tabs, self.query_bar, margins=(8, 6, 10, 6), gap=12))
+        self._pages.addWidget(self.page)
+        layout = column(top, self._pages, gap=0)
+        layout.setStretchFactor(self._pages, 1)
+        content.setLayout(layout)
+        self._split.addWidget(self.sidebar)
+        self._split.addWidget(content)
+        self._split.setStretchFactor(1, 1)
+        self._screens.addWidget(Welcome(self.commands))
+        self._screens.addWidget(self._split)
+        self.setCentralWidget(self._screens)
+        self.setStatusBar(self.status)
+
+    def _restore_layout(self) -> None:
+        room = self.screen().availableSize()
+        self.resize((room * 0.8).expandedTo(room.boundedTo(QSize(1280, 800))))
+        self._split.setSizes([230, 1050])
+        *states, tile_width = self.workspace.store.preference("layout", [170])
+        restorers = self.restoreGeometry, self._split.restoreState, self.page.restoreState
+        for restore, state in zip(restorers, states, strict=False):
+            restore(QByteArray.fromBase64(state.encode()))
+        self.status.tile_width.setValue(tile_width)
+
+    def _follow_theme(self) -> None:
+        apply_theme(self.workspace.store.preference("theme", "system"))
+
+    def _show_tab(self, index: int) -> None:
+        self._pages.setCurrentIndex(index)
+
+    def _show_library(self) -> None:
+        is_open = bool(self.workspace.library.folders)
+        self._screens.setCurrentIndex(is_open)
+        self.status.setVisible(is_open)
+        self._show_title()
+        if is_open:
+            self.page.take_focus()
+
+    def _show_title(self) -> None:
+        folders = ", ".join(os.path.basename(folder) for folder in self.workspace.library.folders)
+        parts = (self.workspace.search.name, folders, "GOED Desktop")
+        self.setWindowTitle(printable(" – ".join(filter(None, parts))).replace("[*]", "[*][*]"))
+
+    def _show_history(self) -> None:
+        history = self.workspace.history
+        for name, title in (("undo", history.undoable), ("redo", history.redoable)):
+            self.commands[name].setText(f"{name.capitalize()} {title or ''}".strip())
+            self.commands.enable(title, name)
+
+    def _focus_next_area(self) -> None:
+        grids = self._pages.findChildren(PhotoGrid)
+        areas = [*grids, self.sidebar.folders, self.sidebar.searches, self.query_bar.words]
+        areas = [area for area in areas if area.isVisible()]
+        if areas:
+            here = next((place for place, area in enumerate(areas) if area.hasFocus()), -1)
+            areas[(here + 1) % len(areas)].setFocus(Qt.FocusReason.ShortcutFocusReason)

@@ -1,0 +1,83 @@
+"""The round's questions. Its hints teach the loop where it happens."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from goed_desktop.models.workspace import Workspace
+from goed_desktop.views.commands import Commands
+from goed_desktop.views.grid.photo_grid import PhotoGrid
+from goed_desktop.views.widgets import STRETCH, ElidedLabel, action_button, column, label, row
+
+
+class QuestionsPanel(QWidget):
+    def __init__(self, workspace: Workspace, commands: Commands) -> None:
+        super().__init__()
+        self._search, self._results, self._commands = workspace.search, workspace.results, commands
+        self.grid = PhotoGrid(workspace.thumbnails, "Questions", self._search.answer_to, asks=True)
+        self.grid.label_of = lambda tile: str((tile + 1) % 10) if tile < 10 else ""
+        self.grid.marked.connect(partial(self._search.mark, rerank=True))
+        self.hint = ElidedLabel("hint")
+        header = row(
+            label("Are these what you want?", "heading"),
+            self.hint,
+            STRETCH,
+            action_button(commands["rest_are_no"], "Rest are no", "primary"),
+            action_button(commands["next_round"], "Next ⏎"),
+            margins=(14, 8, 14, 0),
+            gap=10,
+        )
+        self.setLayout(column(header, self.grid, gap=0))
+        commands.handle({"rest_are_no": self._rest_are_no, "next_round": self._next_round})
+        self._results.changed.connect(self._show_results)
+        self._results.state_changed.connect(self._show_state)
+
+    def _rest_are_no(self) -> None:
+        tiles = self.grid.tiles
+        unanswered = [t for t in range(len(tiles)) if not self._search.answer_to(tiles.content(t))]
+        if self._may_go_on():
+            self._search.next_round(tiles.samples(tiles.rows_in(np.array(unanswered, int))))
+
+    def _next_round(self) -> None:
+        if self._may_go_on():
+            self._search.next_round()
+
+    def _may_go_on(self) -> bool:
+        """A second press must not answer questions that the user has not seen."""
+        return (
+            self.isVisible()
+            and bool(len(self.grid.tiles) or not self._results.busy)
+            and not self._results.asking
+        )
+
+    def _show_results(self) -> None:
+        old, new = self.grid.tiles, self._results.results.questions
+        self.grid.show_tiles(
+            new,
+            from_top=len(old) != len(new) or (len(new) > 0 and old.content(0) != new.content(0)),
+        )
+        self._show_state()
+
+    def _show_state(self) -> None:
+        query, results = self._search.query, self._results.results
+        answered = any(content in query.marks for content in query.questions)
+        if not query.marks:
+            advice = "Click each one that is, then press Rest are no."
+        elif len(query.rounds) == 1 and answered:
+            advice = "When you have clicked them all, press Rest are no."
+        elif results.settled:
+            advice = "The last rounds changed little, so you can stop here."
+        else:
+            advice = "Each round sharpens the results below." if len(query.rounds) == 2 else ""
+        asked = bool(len(self.grid.tiles))
+        self.hint.setText(
+            "  ·  ".join(filter(None, [f"Round {len(query.rounds)}", advice])) if asked else ""
+        )
+        done = results.matching is not None and not self._results.asking
+        self.grid.message = (
+            "No questions left\nEvery photo here has been asked about." if done else ""
+        )
+        self._commands.enable(asked, "rest_are_no")
+        self._commands.enable(results.matching is not None, "next_round")
+        self.grid.redraw()

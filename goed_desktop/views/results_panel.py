@@ -1,0 +1,241 @@
+"""The ranking, or the folder's photos while there is no search."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QMenu, QWidget
+
+from goed_desktop.arrays import Ints
+from goed_desktop.models.results import Show
+from goed_desktop.models.tiles import Sort
+from goed_desktop.models.workspace import Workspace
+from goed_desktop.search.query import Answer
+from goed_desktop.search.scope import Scope
+from goed_desktop.text import counted
+from goed_desktop.views.commands import Commands
+from goed_desktop.views.dialogs.filters import DISTANCES
+from goed_desktop.views.grid.painting import ANSWERS, SIMILAR
+from goed_desktop.views.grid.photo_grid import PhotoGrid
+from goed_desktop.views.widgets import (
+    STRETCH,
+    ElidedLabel,
+    action_button,
+    button,
+    choice,
+    column,
+    empty,
+    label,
+    row,
+    select,
+)
+
+_EXPORTS = (
+    "copy_to",
+    "link_to",
+    "move_to",
+    "copy",
+    "-",
+    "export_csv",
+    "export_list",
+    "keyword",
+    "-",
+    "trash",
+)
+
+
+class ResultsPanel(QWidget):
+    def __init__(self, workspace: Workspace, commands: Commands) -> None:
+        super().__init__()
+        self._library, self._search = workspace.library, workspace.search
+        self._model, self._commands = workspace.results, commands
+        self.grid = grid = PhotoGrid(workspace.thumbnails, "Results", self._search.answer_to)
+        grid.label_of = lambda tile: (
+            "New" if grid.tiles.content(tile) in self._model.results.new else ""
+        )
+        self.matches: Ints = np.empty(0, int)
+        """The rows above the line, as the user sees them."""
+        self.heading, self.hint = label(role="heading"), ElidedLabel("hint")
+        self._scope, self._chips = Scope(), row(gap=6)
+        self._update = action_button(commands["update"], "Update results", "chip", "refresh")
+        self.view = choice(
+            "Show", {s: s.value for s in Show}, lambda show: self._model.arrange(show=show)
+        )
+        self.sort = choice(
+            "Sort", {s: s.value for s in Sort}, lambda sort: self._model.arrange(sort=sort)
+        )
+        self._select = action_button(commands["select_matches"], "Select matches")
+        self._similar = action_button(commands["similar"], "Find more like this", "primary")
+        self.export = button("Export", commands.fill(QMenu(self), *_EXPORTS))
+        filters = action_button(commands["filter"], "", "quiet", "filter")
+        tools = (
+            self._update,
+            self._similar,
+            filters,
+            self.view,
+            self.sort,
+            self._select,
+            self.export,
+        )
+        header = row(self.heading, self.hint, STRETCH, *tools, margins=(14, 8, 14, 2), gap=6)
+        self.hint.setIndent(4)
+        self.setLayout(
+            column(header, row(self._chips, STRETCH, margins=(14, 0, 14, 0)), grid, gap=0)
+        )
+        grid.marked.connect(partial(self._search.mark, rerank=False))
+        grid.stack_toggled.connect(lambda tile: self._model.toggle_stack(grid.tiles, tile))
+        grid.line_moved.connect(self._move_line)
+        grid.selection_changed.connect(self._show_selection)
+        commands.handle(
+            {
+                "update": self._model.update,
+                "select_matches": self._select_matches,
+                "end_here": lambda: (
+                    self._move_line(grid.selection.current + 1) if grid.hasFocus() else None
+                ),
+                "reset_line": lambda: self._search.set_cut(None),
+                "go_to_line": self._go_to_line,
+            }
+        )
+        self._model.changed.connect(self._show_results)
+        self._model.state_changed.connect(self._show_state)
+        self._library.status_changed.connect(self._show_words)
+
+    def _move_line(self, tiles_above: int) -> None:
+        if self.grid.line_is_movable:
+            self._search.set_cut(self._model.results.cut_after(tiles_above, self._search.query))
+
+    def _go_to_line(self) -> None:
+        if (line := self.grid.tiles.line) is not None and len(self.grid.tiles):
+            self.grid.setFocus()
+            self.grid.reveal(
+                self.grid.page.line_rect().adjusted(
+                    0, -self.grid.page.pitch, 0, self.grid.page.pitch
+                )
+            )
+            self.grid.go_to(max(0, line - 1))
+
+    def _select_matches(self) -> None:
+        self.grid.setFocus()
+        self.grid.select(np.isin(self.grid.tiles.rows, self.matches, kind="table"))
+
+    def _show_results(self, from_top: bool) -> None:
+        self.matches = self._model.results.matches_under(self._search.query)
+        self.grid.show_tiles(self._model.results.tiles, from_top=from_top)
+        self._show_state()
+
+    def _show_state(self) -> None:
+        model, query = self._model, self._search.query
+        how, is_ranked = model.arrangement, model.results.matching is not None
+        self.matches = model.results.matches_under(query)
+        self.grid.buttons = tuple(ANSWERS) if is_ranked else (SIMILAR,)
+        self.grid.line_is_movable = is_ranked and (how.show, how.sort) == (Show.ALL, Sort.USUAL)
+        self.sort.setItemText(0, "By folder" if query.is_empty else Sort.USUAL.value)
+        select(self.view, how.show)
+        select(self.sort, how.sort)
+        for widget in (self.view, self._select):
+            widget.setVisible(not query.is_empty)
+        self._update.setVisible(model.outdated)
+        self._commands.enable(is_ranked, "update", "select_matches", "go_to_line")
+        self._commands.enable(self.grid.line_is_movable, "end_here")
+        self._commands.enable(query.cut, "reset_line")
+        if query.scope != self._scope:
+            self._show_scope(query.scope)
+        self._show_selection()
+        self.grid.redraw()
+
+    def _show_selection(self) -> None:
+        selected, is_browsing = len(self.grid.selection), self._search.query.is_empty
+        self._similar.setVisible(is_browsing and selected > 0)
+        self._similar.setText("Find more like these" if selected > 1 else "Find more like this")
+        self.export.setText(
+            f"Export {selected:,} selected"
+            if selected
+            else "Export"
+            if is_browsing
+            else "Export matches"
+        )
+        self.export.setEnabled(bool(selected or len(self.matches)))
+        self._show_words()
+
+    def _show_words(self) -> None:
+        heading, hint = self._words()
+        self.heading.setText(heading)
+        self.hint.setText(hint)
+        if not len(self.grid.tiles):
+            self.grid.message = self._why_empty()
+            self.grid.redraw()
+
+    def _words(self) -> tuple[str, str]:
+        query, results, show = self._search.query, self._model.results, self._model.arrangement.show
+        if query.is_empty:
+            return counted(
+                results.files, "photo"
+            ), "Pick one to find more like it, or describe what you want."
+        if results.matching is None:
+            return "Results", ""
+        notes = [f"{len(results.new):,} new"] if results.new else []
+        known = len(self._library.inventory.photos)
+        if results.waiting_for_words:
+            notes.append("Your words will count once photos are indexed for them")
+        elif (searched := len(results.tiles.photos)) < known:
+            notes.append(f"Among the {searched:,} of {known:,} photos indexed so far")
+        elif query.has_words and self._library.status.stage.endswith("words"):
+            notes.append("Not all photos are indexed for words yet")
+        hint = "  ·  ".join(notes)
+        if show is not Show.ALL:
+            return f"{show.value}: {results.files:,}", hint
+        count = counted(len(self.matches), "match", "matches")
+        if results.absent:
+            found = any(mark.answer == Answer.YES for mark in query.marks.values())
+            return (
+                "No more found" if found else "Nothing like that found"
+            ), hint or "These are the closest."
+        return (count if query.cut or len(self.matches) < 2 else f"About {count}"), hint
+
+    def _why_empty(self) -> str:
+        library, query, results = self._library, self._search.query, self._model.results
+        if results.waiting_for_words and not library.has_words:
+            return (
+                "This search uses words\nPress Enter in the search box to turn on search by words."
+            )
+        if results.waiting_for_words:
+            return (
+                "Getting ready to search by words\nResults will appear here as photos are indexed."
+            )
+        if not len(library.inventory.photos):
+            if library.indexing and not library.complete:
+                return "Looking for photos…"
+            if not any(map(os.path.isdir, library.folders)):
+                return "The folder is missing\nConnect its drive, or choose File › Open Folder."
+            return "No photos in this folder\nDrop another here, or choose File › Add Folder."
+        if self._model.busy:
+            return ""
+        if results.matching is None and not query.is_empty:
+            return "No results yet\nThey will appear here as photos are indexed."
+        if self._model.arrangement.show is not Show.ALL:
+            return "None\nChoose All results to go back."
+        return "No photos pass the filters\nClick a filter above to remove it."
+
+    def _show_scope(self, scope: Scope) -> None:
+        self._scope = scope
+        empty(self._chips)
+        for title, cleared in _filters(scope):
+            remove = partial(self._search.narrow, **cleared)
+            self._chips.addWidget(
+                button(f"{title}  ✕", remove, "chip", name=f"Remove the filter {title}")
+            )
+
+
+def _filters(scope: Scope) -> Iterator[tuple[str, dict[str, Any]]]:
+    if scope.folder:
+        yield f"In {os.path.basename(scope.folder)[:40]}", {"folder": None}
+    for end, word, day in (("since", "From", scope.since), ("until", "Until", scope.until)):
+        if day:
+            yield f"{word} {day.day} {day:%b %Y}", {end: None}
+    if scope.formats:
+        yield ", ".join(scope.formats), {"formats": ()}
+    if scope.near:
+        yield f"Within {DISTANCES[scope.near[2]]} of a photo", {"near": None}

@@ -1,0 +1,47 @@
+"""Questions above results; while there is no search, the photos alone."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter
+
+from goed_desktop.models.search_model import Need
+from goed_desktop.models.workspace import Workspace
+from goed_desktop.views.commands import Commands
+from goed_desktop.views.questions_panel import QuestionsPanel
+from goed_desktop.views.results_panel import ResultsPanel
+
+
+class SearchPage(QSplitter):
+    def __init__(self, workspace: Workspace, commands: Commands) -> None:
+        super().__init__(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        self._workspace = workspace
+        self._is_pointing = self._is_viewing = False
+        self.questions = QuestionsPanel(workspace, commands)
+        self.results = ResultsPanel(workspace, commands)
+        self.addWidget(self.questions)
+        self.addWidget(self.results)
+        self.setSizes([4700, 5300])
+        self.questions.setVisible(not workspace.search.query.is_empty)
+        self.results.grid.hovered.connect(self._set_pointing)
+        self.results.grid.selection_changed.connect(self._hold)
+        workspace.search.changed.connect(self._query_changed)
+
+    def take_focus(self) -> None:
+        if self.isVisible() or not self.window().isVisible():
+            (self.results if self.questions.isHidden() else self.questions).grid.setFocus()
+
+    def set_viewing(self, is_viewing: bool) -> None:
+        self._is_viewing = is_viewing
+        self._hold()
+
+    def _set_pointing(self, tile: int | None) -> None:
+        self._is_pointing = tile is not None or self.results.grid.underMouse()
+        self._hold()
+
+    def _hold(self) -> None:
+        is_selecting = len(self.results.grid.selection) > 0
+        self._workspace.results.hold(self._is_pointing or self._is_viewing or is_selecting)
+
+    def _query_changed(self, need: Need) -> None:
+        self.questions.setVisible(not self._workspace.search.query.is_empty)
+        if Need.ANOTHER_SEARCH in need:
+            self.take_focus()

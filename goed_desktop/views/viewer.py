@@ -1,0 +1,187 @@
+"""One photo, large: zoom, next and previous, marking, and its details."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeySequence,
+    QMouseEvent,
+    QPixmap,
+    QResizeEvent,
+    QShortcut,
+    QTransform,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QDialog, QFrame, QGraphicsPixmapItem, QGraphicsScene, QGraphicsView
+
+from goed_desktop.models.picture_model import Picture, PictureModel
+from goed_desktop.search.query import Answer
+from goed_desktop.text import printable
+from goed_desktop.views.grid.photo_grid import PhotoGrid
+from goed_desktop.views.icons import icon
+from goed_desktop.views.theme import colours
+from goed_desktop.views.widgets import STRETCH, ElidedLabel, button, column, label, row
+
+_ZOOMED_SIDE = 6000
+_MOST_ZOOM = 16
+
+
+class Viewer(QDialog):
+    """It walks through a grid's tiles, and marks through that grid."""
+
+    def __init__(self, grid: PhotoGrid, pictures: PictureModel) -> None:
+        super().__init__(grid.window())
+        self._grid, self._pictures = grid, pictures
+        self.canvas, self.position = _Canvas(), label(role="hint")
+        self.name, self.details = ElidedLabel("heading"), ElidedLabel()
+        self.path = ElidedLabel("hint", Qt.TextElideMode.ElideMiddle)
+        self._answers = {}
+        for answer, title, key in (
+            (Answer.YES, "Yes", "Y"),
+            (Answer.NO, "No", "N"),
+            (Answer.UNSURE, "Not sure", "U"),
+        ):
+            made = self._answers[answer] = button(
+                title, partial(self._mark, answer), name=f"{title} ({key})"
+            )
+            made.setIcon(icon(answer.name.lower(), getattr(colours(), answer.name.lower())))
+            made.setCheckable(True)
+            QShortcut(QKeySequence(key), self, partial(self._mark, answer, move_on=True))
+        keys: dict[str, Callable[[], object]] = {
+            "Left": partial(self._step, -1),
+            "Right": partial(self._step, 1),
+            "Space": self.reject,
+            "+": partial(self.canvas.zoom_by, 1.5),
+            "=": partial(self.canvas.zoom_by, 1.5),
+            "-": partial(self.canvas.zoom_by, 1 / 1.5),
+            "Z": self.canvas.toggle_zoom,
+        }
+        for key, act in keys.items():
+            QShortcut(QKeySequence(key), self, act)
+        back = button("", partial(self._step, -1), "quiet", "previous", "Previous photo (Left)")
+        on = button("", partial(self._step, 1), "quiet", "next", "Next photo (Right)")
+        about = column(self.name, self.details, self.path, gap=2)
+        close = button("Close", self.reject, name="Close (Space)")
+        bar = row(
+            about,
+            STRETCH,
+            *self._answers.values(),
+            back,
+            self.position,
+            on,
+            close,
+            margins=(16, 10, 16, 10),
+        )
+        self.setLayout(column(self.canvas, bar, gap=0))
+        self.setWindowTitle("Photo")
+        self.setGeometry(grid.window().geometry())
+        self.canvas.zoomed_in.connect(self._load_detail)
+        pictures.loaded.connect(self._show)
+        self.finished.connect(pictures.stop)
+        self._step(0)
+
+    def _step(self, by: int) -> None:
+        grid = self._grid
+        if not len(grid.tiles):
+            self.reject()
+            return
+        tile = min(max(0, grid.selection.current + by), len(grid.tiles) - 1)
+        grid.go_to(tile, keep=not by)
+        self._sample = grid.tiles.sample(tile)
+        self.name.setText(printable(self._sample.path.name))
+        self.path.setText(printable(str(self._sample.path)))
+        self.position.setText(f"{tile + 1:,} of {len(grid.tiles):,}")
+        self.details.setText(" ")
+        self.canvas.show_image(QImage())
+        self._show_answer()
+        self._pictures.load(self._sample, int(self.height() * self.devicePixelRatioF()))
+
+    def _mark(self, answer: Answer, *, move_on: bool = False) -> None:
+        grid, tile = self._grid, self._grid.selection.current
+        if tile < len(grid.tiles) and grid.tiles.path(tile) == self._sample.path:
+            grid.mark(np.array([tile]), answer)
+        self._show_answer()
+        if move_on:
+            self._step(1)
+
+    def _show_answer(self) -> None:
+        for answer, made in self._answers.items():
+            made.setChecked(self._grid.answer_of(self._sample.content) == answer)
+
+    def _load_detail(self) -> None:
+        self._pictures.load(self._sample, _ZOOMED_SIDE, preview_first=False)
+
+    def _show(self, picture: Picture) -> None:
+        self.canvas.show_image(picture.image)
+        parts = []
+        if info := picture.info:
+            if info.taken is not None:
+                taken = datetime(1970, 1, 1) + timedelta(seconds=info.taken)
+                parts.append(f"{taken.day} {taken:%B %Y, %H:%M}")
+            parts += [info.camera, f"{info.width:,} × {info.height:,}", info.format]
+        if picture.file_bytes:
+            parts.append(
+                self.locale().formattedDataSize(
+                    picture.file_bytes, 1, self.locale().DataSizeFormat.DataSizeSIFormat
+                )
+            )
+        self.details.setText(printable("  ·  ".join(filter(None, [*parts, picture.problem]))))
+
+
+class _Canvas(QGraphicsView):
+    """The picture is always one unit wide, so a sharper one can replace it without moving."""
+
+    zoomed_in = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.zoom = 1.0
+        self.picture = QGraphicsPixmapItem()
+        self.picture.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
+        self.picture.setShapeMode(QGraphicsPixmapItem.ShapeMode.BoundingRectShape)
+        self.setScene(QGraphicsScene(self))
+        self.scene().addItem(self.picture)
+        self.setBackgroundBrush(QColor("#101114"))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
+        self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorUnderMouse)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAccessibleName("The photo")
+
+    def show_image(self, image: QImage) -> None:
+        self.picture.setPixmap(QPixmap.fromImage(image))
+        if image.isNull():
+            self.zoom = 1
+            return
+        self.picture.setScale(1 / image.width())
+        self.setSceneRect(QRectF(0, 0, 1, image.height() / image.width()))
+        self._fit()
+
+    def zoom_by(self, factor: float) -> None:
+        before, self.zoom = self.zoom, min(max(1, self.zoom * factor), _MOST_ZOOM)
+        self._fit()
+        if before == 1 < self.zoom:
+            self.zoomed_in.emit()
+
+    def toggle_zoom(self) -> None:
+        self.zoom_by(3 if self.zoom == 1 else 0)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom_by(1.002 ** event.angleDelta().y())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.toggle_zoom()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        if tall := self.sceneRect().height():
+            scale = self.zoom * min(self.viewport().width(), self.viewport().height() / tall)
+            self.setTransform(QTransform.fromScale(scale, scale))

@@ -1,0 +1,145 @@
+"""Small builders. Whatever users wrote or named goes through these, and so stays plain text."""
+
+import html
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QWidget,
+)
+
+from goed_desktop.text import printable
+from goed_desktop.views.icons import icon
+
+STRETCH = None
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way, instead of widening the window."""
+
+    def __init__(
+        self, role: str = "", mode: Qt.TextElideMode = Qt.TextElideMode.ElideRight
+    ) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self._mode = mode
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), self._mode, self.width() + 1)
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def button(
+    text: str,
+    clicked: Callable[[], object] | QMenu,
+    role: str = "",
+    symbol: str = "",
+    name: str = "",
+) -> QPushButton:
+    """`name` is for tooltips and screen readers, where the text does not say enough."""
+    made = QPushButton(literal(text), autoDefault=False)
+    made.setProperty("role", role)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keys with the photos.
+    if symbol:
+        made.setIcon(icon(symbol))
+    if name:
+        made.setAccessibleName(name)
+        made.setToolTip(tooltip(name))
+    if isinstance(clicked, QMenu):
+        made.setMenu(clicked)
+        made.setProperty("menu", True)
+    else:
+        made.clicked.connect(lambda: clicked())
+    return made
+
+
+def action_button(action: QAction, text: str, role: str = "", symbol: str = "") -> QPushButton:
+    """A button for a command: enabled with it, and naming its shortcut."""
+    title = action.text().replace("&", "").rstrip("…")
+    made = button(text, action.trigger, role, symbol, title)
+    if keys := action.shortcut().toString(action.shortcut().SequenceFormat.NativeText):
+        made.setToolTip(tooltip(f"{title} ({keys})"))
+    made.setEnabled(action.isEnabled())
+    action.enabledChanged.connect(made.setEnabled)
+    return made
+
+
+def choice(name: str, options: Mapping[Any, str], chosen: Callable[[Any], object]) -> QComboBox:
+    """A drop-down that reports only what the user picks; `select` sets it quietly."""
+    made = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+    made.setAccessibleName(name)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setMaxVisibleItems(20)
+    for value, title in options.items():
+        made.addItem(title, value)
+    made.activated.connect(lambda index: chosen(made.itemData(index)))
+    return made
+
+
+def select(box: QComboBox, value: object) -> None:
+    box.setCurrentIndex([box.itemData(index) for index in range(box.count())].index(value))
+
+
+def row(
+    *items: QWidget | QLayout | None, margins: tuple[int, ...] = (), gap: int = 8
+) -> QBoxLayout:
+    return _filled(QBoxLayout(QBoxLayout.Direction.LeftToRight), items, margins, gap)
+
+
+def column(
+    *items: QWidget | QLayout | None, margins: tuple[int, ...] = (), gap: int = 8
+) -> QBoxLayout:
+    return _filled(QBoxLayout(QBoxLayout.Direction.TopToBottom), items, margins, gap)
+
+
+def empty(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def tooltip(text: str) -> str:
+    lines = "<br>".join(html.escape(printable(line)) for line in text.split("\n"))
+    return f"<p style='white-space:pre'>{lines}</p>"
+
+
+def literal(text: str) -> str:
+    """For buttons and menus, where an ampersand would become a shortcut."""
+    return printable(text).replace("&", "&&")
+
+
+def _filled(
+    layout: QBoxLayout,
+    items: tuple[QWidget | QLayout | None, ...],
+    margins: tuple[int, ...],
+    gap: int,
+) -> QBoxLayout:
+    layout.setContentsMargins(*(margins or (0, 0, 0, 0)))
+    layout.setSpacing(gap)
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout
