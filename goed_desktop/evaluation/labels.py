@@ -48,13 +48,15 @@ def _read(text: str, finder: "_Finder") -> Truth:
             cells[n].strip() if n < len(cells) else "" for n in (file_column, label_column)
         )
         if "\n" in name + label:
-            raise UserError(f"a quotation mark before line {reader.line_num} is never closed")
+            raise UserError(
+                f"a cell runs on to line {reader.line_num}; is a quotation mark unclosed?"
+            )
         if not name and label:
             raise UserError(f"line {reader.line_num} has the label {label!r} but no file")
         if name and (row := finder.row(name)) is None:
             unknown.append(f"line {reader.line_num}: {name}")
         elif name and label and row is not None:
-            topics[spellings.setdefault(_plain(label), label)].append(row)
+            topics[spellings.setdefault(_plain(label), " ".join(label.split()))].append(row)
     if not topics:
         example = f" ({unknown[0]})" if unknown else ""
         raise UserError(f"no row gives a label to a photo of this folder{example}")

@@ -109,7 +109,7 @@ METHODS: dict[str, Method] = {
             "Looks at what parts each yes from the noes most like it.",
             gbda.rank,
             top.select,
-            (*_ROUND, "neighbours"),
+            (*_ROUND, "near_noes", "neighbours"),
         ),
         Method(
             "rocchio",

@@ -73,6 +73,7 @@ class Settings:
     linear_cost: float = 1.0
     yes_share: float = 0.1
     shrinkage: float = 0.1
+    near_noes: int = 30
     no_weight: float = 1.0
 
     def __post_init__(self) -> None:
@@ -123,6 +124,7 @@ SETTINGS: dict[str, Setting] = {
         ),
         _setting("yes_share", "Expected share (p)", "The share of photos that match.", 0.001, 0.9),
         _setting("shrinkage", "Shrinkage", "Higher trusts the marks' spread less.", 0.001, 1),
+        _setting("near_noes", "Near noes", "How many noes each yes is set against.", 1, 100),
         _setting("no_weight", "Weight of no", "How far a no pushes the search away.", 0, 10),
     )
 }

@@ -91,12 +91,10 @@ def test_marks_on_one_burst_still_order_the_rest(method):
 
 
 def test_thousands_of_marks(method):
-    space, topic = clusters(4000)
-    marked = np.arange(3000)
-    evidence = evidence_of(space, marked[topic[marked] < 3], marked[topic[marked] >= 3])
+    space, topic = clusters(5000)
+    evidence = evidence_of(space, np.flatnonzero(topic[:4000] == 0), np.flatnonzero(topic[:4000]))
     scores, _ = play(method, evidence)
-    if method.name != "nearest":
-        assert average_precision_score(topic[3000:] < 3, scores[3000:]) > 0.9
+    assert average_precision_score(topic[4000:] == 0, scores[4000:]) > 0.9
 
 
 @pytest.mark.parametrize("no", [[], [1], [1, 2, 3, 4, 5]])
@@ -129,7 +127,8 @@ def test_the_same_evidence_gives_the_same_round(method):
 
 def test_it_reads_exactly_the_settings_that_it_lists(method):
     evidence = evidence_of(clusters(200, noise=1.5)[0], range(0, 80, 8), [*range(1, 8), 88])
-    others = {"kernel": "polynomial", "cost": 0.1, "linear_cost": 50, "sparsity": 0.5}
+    others = {"kernel": "polynomial", "cost": 0.1, "linear_cost": 50, "sparsity": 0.1}
+    others["near_noes"] = 2
     for name, setting in SETTINGS.items():
         if name != "round_size":
             base = Settings(kernel="polynomial") if name == "degree" else Settings(pool_size=40)

@@ -11,7 +11,7 @@ from goed_desktop.retrieval.marks import unmarked
 from goed_desktop.retrieval.methods import METHODS
 from goed_desktop.retrieval.selectors.design import descend, design, pool_kernel
 from goed_desktop.retrieval.settings import Settings
-from tests.retrieval.cases import clusters, distances, evidence_of, paper_width, space_of
+from tests.retrieval.cases import clusters, distances, evidence_of, paper_width
 
 
 def naive_laplacian(points, neighbours):
@@ -122,9 +122,15 @@ def test_a_small_pool_gets_a_design_at_the_papers_sparsity():
     assert design(gram, 100).max() > 0.05
 
 
-def test_questions_cover_every_cluster():
+def test_questions_spread_over_the_clusters_where_the_top_ones_do_not():
     space, topic = clusters(150, topics=5, noise=0.3)
-    evidence, goed = evidence_of(space_of(space.vectors), [0]), METHODS["goed"]
-    ranking = goed.ranker(evidence, Settings())
-    asked = goed.selector(evidence, ranking, unmarked(evidence), 15, Settings())
-    assert set(topic[asked]) == set(range(5))
+    evidence = evidence_of(space, [0])
+
+    def clusters_asked(method):
+        ranking = method.ranker(evidence, Settings())
+        return len(
+            set(topic[method.selector(evidence, ranking, unmarked(evidence), 15, Settings())])
+        )
+
+    assert clusters_asked(METHODS["goed"]) >= 4
+    assert clusters_asked(METHODS["lsrr"]) == 1

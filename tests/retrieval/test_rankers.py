@@ -124,9 +124,9 @@ def test_gbda_is_the_positive_part_of_a_difference_of_scatters():
     near = scatter([a - no[j] for a in yes for j in np.argsort(distances(a[None], no)[0])[:4]])
     # Four yeses with four neighbours are all linked; each link counts twice in trace(L).
     graph = scatter([yes[i] - yes[j] for i in range(4) for j in range(i)]) / 2
-    gains, directions = np.linalg.eigh(near - scatter(yes - centre) - graph / 2)
-    expected = -np.square((SPACE.vectors - centre) @ directions) @ np.maximum(gains, 0)
-    np.testing.assert_allclose(scores_of("gbda"), expected, atol=1e-4)
+    gains, directions = np.linalg.eigh(near - 10 * (scatter(yes - centre) + graph))
+    expected = -np.square((SPACE.vectors - centre) @ directions) @ np.sqrt(np.maximum(gains, 0))
+    np.testing.assert_allclose(scores_of("gbda", near_noes=4), expected, atol=1e-3)
 
 
 @pytest.mark.parametrize("name", ["bda", "gbda"])

@@ -19,10 +19,8 @@ from goed_desktop.retrieval.marks import thinned
 from goed_desktop.retrieval.order import best_rows
 from goed_desktop.retrieval.settings import Settings
 
-SPARSITY_CAP = 0.25
-"""λ is at most this share of max ‖K̃ⱼ‖², the value from which the optimum picks nothing."""
-TOLERANCE = 0.01
-MOST_STEPS = 30
+SPARSITY_CAP = 0.1
+TOLERANCE = 1e-6
 _DEAD = 1e-3
 
 
@@ -62,12 +60,16 @@ def pool_kernel(evidence: Evidence, pool: Ints, settings: Settings) -> Floats:
 
 
 def design(gram: Floats, sparsity: float) -> Floats:
-    """β, once a step lowers the objective by less than `TOLERANCE` of it."""
-    bound = float(np.square(gram).sum(axis=1).max())
+    """β once the objective stops falling, or the round's work is spent.
+
+    The objective is very flat, and the optimum takes hundreds of steps. A pool of 500 or more can
+    afford 10, and one of 90 or fewer 300.
+    """
+    # From λ = max ‖Kⱼ‖² on, the optimum is β = 0 and picks nothing.
+    sparsity = min(sparsity, SPARSITY_CAP * float(np.square(gram).sum(axis=1).max()) or 1)
+    steps = int(np.clip(10 * (500 / len(gram)) ** 2, 10, 300))
     previous = np.inf
-    for beta, objective in islice(
-        descend(gram, min(sparsity, SPARSITY_CAP * bound or 1)), MOST_STEPS
-    ):
+    for beta, objective in islice(descend(gram, sparsity), steps):
         if previous - objective <= TOLERANCE * objective:
             return beta
         previous = objective
