@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
-from goed_desktop.actions.files import numbered, write_new
+from goed_desktop.actions.files import create_new, numbered
 from goed_desktop.actions.report import reason_for
 from goed_desktop.errors import UserError
 
@@ -26,22 +26,22 @@ def write_csv(rows: Iterable[tuple[Path, float | None]], target: Path) -> Path:
         )
         for path, score in rows
     )
-    return _save(text.getvalue().encode("utf-8-sig"), target)  # Excel needs the mark for UTF-8.
+    return write_new(text.getvalue().encode("utf-8-sig"), target)  # Excel needs the mark for UTF-8.
 
 
 def write_path_list(paths: Iterable[Path], target: Path) -> Path:
     """One path a line, byte for byte. One that holds a line break becomes a JSON string."""
     names = map(os.path.abspath, paths)
     lines = (json.dumps(name) if "\n" in name or "\r" in name else name for name in names)
-    return _save(os.fsencode("".join(line + os.linesep for line in lines)), target)
+    return write_new(os.fsencode("".join(line + os.linesep for line in lines)), target)
 
 
-def _save(content: bytes, wanted: Path) -> Path:
+def write_new(content: bytes, wanted: Path) -> Path:
     stems = (numbered(wanted.stem, number, wanted.suffix) for number in count(1))
     while True:
         target = wanted.with_name(next(stems) + wanted.suffix)
         try:
-            write_new(target, content)
+            create_new(target, content)
         except FileExistsError:
             continue
         except OSError as error:

@@ -49,7 +49,7 @@ def rename_new(source: Path, target: Path) -> None:
         raise
 
 
-def write_new(target: Path, content: bytes) -> None:
+def create_new(target: Path, content: bytes) -> None:
     with scratch_beside(target) as scratch:
         write_durably(scratch, content)
         rename_new(scratch, target)

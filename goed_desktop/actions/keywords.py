@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from goed_desktop.actions import xmp
-from goed_desktop.actions.files import scratch_beside, write_durably, write_new
+from goed_desktop.actions.files import create_new, scratch_beside, write_durably
 from goed_desktop.actions.report import Report, act_on, distinct
 from goed_desktop.actions.sidecars import Sidecars
 from goed_desktop.errors import UserError
@@ -50,7 +50,7 @@ def _tag(photo: Path, existing: list[Path], keyword: str) -> Path:
             return sidecar
     sidecar = photo.with_name(photo.name + ".xmp")
     first = xmp.new_packet(tagged[existing[-1]]) if existing else _from_photo(photo)
-    write_new(sidecar, xmp.with_keyword(first, keyword))
+    create_new(sidecar, xmp.with_keyword(first, keyword))
     return sidecar
 
 
