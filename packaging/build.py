@@ -5,7 +5,6 @@ import platform
 import shutil
 import subprocess
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 import single_file
@@ -73,15 +72,11 @@ def pack() -> Path:
     return name.with_suffix(".run")
 
 
-def in_own_environment() -> int:
+if __name__ == "__main__":
+    sys.path.append(str(ROOT))
     import run
 
     run.set_up("build", window=True)
-    return run.become([str(run.PYTHON), __file__])
-
-
-if __name__ == "__main__":
-    sys.path.append(str(ROOT))
-    if not all(map(find_spec, ["PyInstaller", "PySide6", "onnxruntime"])):
-        sys.exit(in_own_environment())
+    if not run.ENVIRONMENT.samefile(sys.prefix):
+        sys.exit(run.become([str(run.PYTHON), __file__]))
     main()
