@@ -1,9 +1,8 @@
 """Tile-sized pictures, made on a pool of threads and kept while they are in use."""
 
+import logging
 import threading
 from collections import OrderedDict
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -65,8 +64,7 @@ class Thumbnails(QObject):
         self._asked: set[tuple[int, int]] = set()
         self._waiting: OrderedDict[tuple[int, int], _Order] = OrderedDict()
         self._lock = threading.Lock()
-        self._pool: ThreadPoolExecutor | None = ThreadPoolExecutor(_THREADS, "thumbnails")
-        self._running = 0
+        self._running, self._closed = 0, False
         self._made.connect(self._keep, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -98,15 +96,13 @@ class Thumbnails(QObject):
 
     def close(self) -> None:
         with self._lock:
-            pool, self._pool = self._pool, None
+            self._closed = True
             self._waiting.clear()
-        if pool:
-            pool.shutdown(wait=False)
 
     def _order(self, order: _Order) -> None:
         """The last asked for is made first, so what has scrolled past waits, then lapses."""
         with self._lock:
-            if not self._pool:
+            if self._closed:
                 return
             self._waiting[order.key] = order
             self._waiting.move_to_end(order.key, last=not order.sharp)
@@ -114,7 +110,7 @@ class Thumbnails(QObject):
                 self._asked.discard(self._waiting.popitem(last=False)[0])
             if self._running < _THREADS:
                 self._running += 1
-                self._pool.submit(self._work)
+                threading.Thread(target=self._work, name="thumbnails", daemon=True).start()
 
     def _work(self) -> None:
         while True:
@@ -124,9 +120,13 @@ class Thumbnails(QObject):
                     return
                 order = self._waiting.popitem()[1]
             made = _Made(order, order.content, QImage())
-            with suppress(OSError, UserError):
+            try:
                 made = self._make(order)
-            if self._pool and not (order.sharp and made.image.isNull()):
+            except (OSError, UserError):
+                pass  # The indexer says why; the tile only shows that it is unreadable.
+            except Exception:
+                logging.getLogger(__name__).exception("No thumbnail for %s", order.path)
+            if not self._closed and not (order.sharp and made.image.isNull()):
                 self._made.emit(made)
 
     def _make(self, order: _Order) -> _Made:

@@ -27,6 +27,7 @@ class Worker(QObject):
 
     progressed = Signal(str, object, object)
     failed = Signal(str)
+    """With the message for the user; empty for a fault, which has its own dialog."""
     busy_changed = Signal(bool)
     _ended = Signal(object, object, object)
     _reported = Signal(object, str, object, object)
@@ -125,12 +126,15 @@ class Worker(QObject):
         self._wanted = None
         try:
             if error:
-                raise error  # Anything unexpected goes on to the application's error dialog.
+                raise error
             request.deliver(result)
         except Cancelled:
             pass
         except UserError as problem:
             self.failed.emit(str(problem))
+        except Exception:
+            self.failed.emit("")
+            raise  # On to the application's error dialog.
         finally:
             if not self.busy:
                 self.busy_changed.emit(False)

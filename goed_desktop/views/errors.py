@@ -30,7 +30,7 @@ class ErrorReporter(QObject):
     def __init__(self, window: QWidget, toast: Toast) -> None:
         super().__init__(window)
         self._window, self._toast = window, toast
-        self._raised.connect(self._report, Qt.ConnectionType.QueuedConnection)
+        self._raised.connect(self.report, Qt.ConnectionType.QueuedConnection)
 
     def install(self) -> None:
         log = RotatingFileHandler(
@@ -42,7 +42,7 @@ class ErrorReporter(QObject):
         sys.excepthook = lambda kind, error, trace: self._raised.emit(error)
         threading.excepthook = lambda raised: self._raised.emit(raised.exc_value)
 
-    def _report(self, error: BaseException) -> None:
+    def report(self, error: BaseException) -> None:
         if isinstance(error, UserError):
             self._toast.say(str(error))
             return

@@ -34,6 +34,8 @@ class Toast(QFrame):
         brief: bool = False,
     ) -> None:
         """It stays until dismissed unless it is `brief`."""
+        if not text:
+            return
         text = printable(text[:1].upper() + text[1:600])
         self.text.setText(text)
         self.text.setFixedWidth(min(_WIDEST, self.text.fontMetrics().horizontalAdvance(text) + 8))
