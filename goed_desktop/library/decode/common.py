@@ -1,0 +1,91 @@
+"""The formats that Pillow reads by itself."""
+
+import io
+import math
+import re
+from importlib import import_module
+from typing import BinaryIO
+
+from PIL import Image, ImageFile
+
+from goed_desktop.errors import UnreadablePhoto
+from goed_desktop.library.decode import salvage
+from goed_desktop.library.decode.colour import ADOBE_RGB, Coded, ColourSpace
+from goed_desktop.library.decode.metadata import is_adobe_rgb, orientation_of, unless_damaged
+from goed_desktop.library.decode.picture import Picture, Pixels
+from goed_desktop.library.decode.room import check_size
+
+# Pillow's plugin, and the bytes a pixel that it holds at its peak. Naming the plugin keeps a
+# misnamed file away from all the others, such as the one that runs Ghostscript.
+_PLUGINS = {
+    "JPEG": ("Jpeg", 4),
+    "PNG": ("Png", 4),
+    "WebP": ("WebP", 16),
+    "AVIF": ("Avif", 12),
+    "TIFF": ("Tiff", 10),
+    "GIF": ("Gif", 4),
+    "BMP": ("Bmp", 4),
+}
+_CODE_POINTS = re.compile(rb"colrnclx\0(.)\0(.)", re.DOTALL)
+
+
+def open_common(file: BinaryIO, format: str, short_side: int | None) -> Picture:
+    try:
+        image = _opened(file, format)
+    except (OSError, SyntaxError, ValueError):
+        image = _opened(_salvaged(file, format), format)
+    size = image.size
+    check_size(size)
+    _draft(image, short_side)
+    memory = math.prod(image.size) * _PLUGINS[format][1]
+    if image.info.get("progressive"):  # Holds all its coefficients, whatever the scale.
+        memory += math.prod(size) * 6
+
+    def load() -> Pixels:
+        try:
+            image.load()
+            pixels = image
+        except (OSError, SyntaxError, ValueError):
+            image.im = Image.new("1", (0, 0)).im  # Frees the first attempt.
+            pixels = _opened(_salvaged(file, format), format)
+            _draft(pixels, short_side)
+            pixels.load()
+            if format == "JPEG" and salvage.is_largely_missing(pixels):
+                raise UnreadablePhoto("cut short: much of the picture is missing") from None
+        exif = unless_damaged(image.getexif, Image.Exif())
+        return Pixels(pixels, exif, orientation_of(exif), _colours(image, exif, file))
+
+    return Picture(format, size, memory, load)
+
+
+def _opened(file: BinaryIO, format: str) -> ImageFile.ImageFile:
+    name = _PLUGINS[format][0]
+    reader = getattr(import_module(f"PIL.{name}ImagePlugin"), f"{name}ImageFile")
+    file.seek(0)
+    image: ImageFile.ImageFile = reader(file)
+    return image
+
+
+def _salvaged(file: BinaryIO, format: str) -> BinaryIO:
+    if format not in salvage.STRIPPERS:
+        raise UnreadablePhoto(f"a damaged, incomplete or unusual {format} file")
+    file.seek(0)
+    return io.BytesIO(salvage.STRIPPERS[format](file.read()))
+
+
+def _draft(image: ImageFile.ImageFile, short_side: int | None) -> None:
+    if short_side:
+        image.draft(None, (short_side, short_side))
+    # Fewer, longer calls into the decoder mean less waiting for other threads' Python.
+    image.decodermaxblock = 1 << 20
+
+
+def _colours(image: Image.Image, exif: Image.Exif, file: BinaryIO) -> ColourSpace:
+    profile = image.info.get("icc_profile")
+    if profile and isinstance(profile, bytes):
+        return profile
+    if image.format == "AVIF":  # Pillow does not pass its code points on.
+        file.seek(0)
+        found = _CODE_POINTS.search(file.read(4096))
+        return Coded(ord(found[1]), ord(found[2])) if found else None
+    return ADOBE_RGB if is_adobe_rgb(exif) else None

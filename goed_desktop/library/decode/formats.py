@@ -1,0 +1,78 @@
+"""Telling photos from videos and other files, by name and by first bytes."""
+
+import os
+import re
+from enum import IntEnum
+
+
+class Kind(IntEnum):
+    PHOTO = 0
+    VIDEO = 1
+    OTHER = 2
+
+
+HEAD_BYTES = 64
+
+_RAW_SUFFIXES = (
+    "3fr arw cr2 cr3 crw dcr dng erf fff iiq k25 kdc mef mos mrw nef nrw orf pef raf rw2 rwl sr2 "
+    "srf srw x3f"
+)
+_PHOTO_SUFFIXES = "jpg jpeg jpe jfif mpo png webp heic heif hif avif jxl tif tiff gif bmp"
+_VIDEO_SUFFIXES = "3g2 3gp avi flv lrv m2ts m4v mkv mod mov mp4 mpeg mpg mts ogv vob webm wmv"
+_RAW = frozenset(_RAW_SUFFIXES.split())
+_KIND_BY_SUFFIX = {
+    **dict.fromkeys([*_RAW, *_PHOTO_SUFFIXES.split()], Kind.PHOTO),
+    **dict.fromkeys(_VIDEO_SUFFIXES.split(), Kind.VIDEO),
+    "thm": Kind.OTHER,  # A JPEG by content, but only a camera's thumbnail of a video.
+}
+
+# The first that matches wins: some RAW formats are TIFF too, and AVIF is HEIF too.
+_SIGNATURES = {
+    "JPEG": rb"\xff\xd8\xff",
+    "PNG": rb"\x89PNG\r\n\x1a\n",
+    "WebP": rb"RIFF....WEBP",
+    "AVIF": rb"....ftyp(avi[fs]|m[is]f1(....)+avi[fs])",
+    "HEIC": rb"....ftyp(he[iv][cxms]|m[is]f1)",
+    "JXL": rb"\xff\x0a|\0\0\0\x0cJXL \r\n\x87\n",
+    "RAW": rb"II\*\0....(CR|IIII)|....ftypcrx |IIR[OS]\x08|MMOR\0|IIU\0|FUJIFILMCCD-RAW|\0MRM|FOVb"
+    rb"|II....HEAPCCDR",
+    "TIFF": rb"II[*+]\0|MM\0[*+]",
+    "GIF": rb"GIF8[79]a",
+    "BMP": rb"BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0",
+}
+_PATTERNS = {name: re.compile(pattern, re.DOTALL) for name, pattern in _SIGNATURES.items()}
+_VIDEO = re.compile(rb"....ftyp(?!M4[ABP])|RIFF....AVI |\x1a\x45\xdf\xa3", re.DOTALL)
+
+
+def format_of(head: bytes) -> str | None:
+    """The photo format that a file's first bytes announce."""
+    return next((name for name, pattern in _PATTERNS.items() if pattern.match(head)), None)
+
+
+def kind_of_content(head: bytes) -> Kind:
+    if format_of(head):
+        return Kind.PHOTO
+    return Kind.VIDEO if _VIDEO.match(head) else Kind.OTHER
+
+
+def kind_of(path: str) -> Kind:
+    """Trust a photo's or video's suffix, so that a scan opens few files; look inside the rest."""
+    kind = _KIND_BY_SUFFIX.get(_suffix(path))
+    if kind is not None:
+        return kind
+    if not os.path.isfile(path):  # Opening a pipe would block.
+        return Kind.OTHER
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return kind_of_content(file.read(HEAD_BYTES))
+    except OSError:
+        return Kind.OTHER
+
+
+def is_raw_name(name: str) -> bool:
+    return _suffix(name) in _RAW
+
+
+def _suffix(name: str) -> str:
+    _, dot, suffix = name.rpartition(".")
+    return suffix.lower() if dot else ""

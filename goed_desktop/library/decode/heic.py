@@ -1,0 +1,42 @@
+"""HEIC and HEIF, through libheif, which makes the container's turns itself."""
+
+import math
+from typing import Any, BinaryIO
+
+import numpy as np
+import pillow_heif
+from PIL import Image
+
+from goed_desktop.library.decode.colour import Coded, ColourSpace
+from goed_desktop.library.decode.metadata import unless_damaged
+from goed_desktop.library.decode.picture import STAND_IN_SHARE, Picture, Pixels
+
+pillow_heif.options.DEPTH_IMAGES = pillow_heif.options.AUX_IMAGES = False
+
+
+def open_heic(file: BinaryIO, short_side: int | None) -> Picture:
+    image = pillow_heif.HeifImageFile(file)  # type: ignore[no-untyped-call]
+    size, colours = image.size, _colours(image.info)
+    exif = unless_damaged(image.getexif, Image.Exif())
+    # The embedded thumbnail decodes a hundred times sooner. `draft` takes it only if its shape,
+    # crop, turn and colours are the photo's.
+    if short_side and image.draft(None, (math.ceil(short_side * STAND_IN_SHARE),) * 2):
+        memory = math.prod(image.size) * 8
+        return Picture("HEIC", size, memory, lambda: Pixels(image.copy(), exif, 1, colours))
+
+    def load() -> Pixels:
+        whole = pillow_heif.open_heif(file, hdr_to_16bit=False)
+        pixels = np.asarray(whole)
+        if pixels.dtype != np.uint8:  # Deep greys are left deep.
+            pixels = (pixels >> (whole.info["bit_depth"] - 8)).astype(np.uint8)
+        return Pixels(pixels, exif, 1, colours)
+
+    return Picture("HEIC", size, math.prod(size) * 6, load)
+
+
+def _colours(info: dict[Any, Any]) -> ColourSpace:
+    if profile := info.get("icc_profile"):
+        return bytes(profile)
+    if coded := info.get("nclx_profile"):
+        return Coded(coded["color_primaries"], coded["transfer_characteristics"])
+    return None

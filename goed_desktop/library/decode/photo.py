@@ -1,0 +1,130 @@
+"""Any photo file to an upright sRGB image."""
+
+import io
+import stat
+import warnings
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from PIL import Image
+from PIL.ExifTags import Base
+
+from goed_desktop.errors import UnreadablePhoto
+from goed_desktop.library.decode.colour import to_srgb
+from goed_desktop.library.decode.common import open_common
+from goed_desktop.library.decode.formats import HEAD_BYTES, Kind, format_of, kind_of_content
+from goed_desktop.library.decode.metadata import PhotoInfo, describe, tiff_tags, unless_damaged
+from goed_desktop.library.decode.picture import Picture, size_of
+from goed_desktop.library.decode.room import PIXEL_LIMIT, TOO_LARGE, Room, check_size
+from goed_desktop.library.decode.shrink import shrunk
+
+Image.MAX_IMAGE_PIXELS = PIXEL_LIMIT
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")  # About odd metadata.
+
+_ROOM = Room(400 * 2**20)
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_COLOUR_FILTER_ARRAY = 32803
+
+
+class Decoded(NamedTuple):
+    image: Image.Image
+    info: PhotoInfo
+
+
+def decode(source: Path | bytes, short_side: int | None = None) -> Decoded:
+    """The first frame in RGB, shrunk so that its short side is at most `short_side`.
+
+    Raises `UnreadablePhoto` for anything that is wrong with the file.
+    """
+    try:
+        with _file(source) as file:
+            return _decode(file, short_side)
+    except OSError as error:
+        raise UnreadablePhoto(f"cannot be read: {error.strerror or error}") from error
+
+
+def _file(source: Path | bytes) -> BinaryIO:
+    if isinstance(source, bytes):
+        return io.BytesIO(source)
+    if not stat.S_ISREG(source.stat().st_mode):  # Opening a pipe would block.
+        raise UnreadablePhoto("not a file")
+    return source.open("rb")
+
+
+def _decode(file: BinaryIO, short_side: int | None) -> Decoded:
+    head = file.read(HEAD_BYTES)
+    format = format_of(head)
+    if format is None:
+        if kind_of_content(head) is Kind.VIDEO:
+            raise UnreadablePhoto("a video, not a photo")
+        raise UnreadablePhoto("not a photo in a known format" if head else "an empty file")
+    try:
+        picture = _open(file, format, short_side)
+        check_size(picture.size)
+        with _ROOM.taken(picture.memory):
+            decoded = _render(picture, short_side)
+            del picture  # It holds the pixels, which must go before the next thread comes in.
+        return decoded
+    except UnreadablePhoto:
+        raise
+    except Image.DecompressionBombError as error:
+        raise UnreadablePhoto(TOO_LARGE) from error
+    except MemoryError as error:
+        raise UnreadablePhoto("too large for the memory that is free") from error
+    except Exception as error:  # Each codec has its own ways to fail.
+        raise UnreadablePhoto(f"a damaged, incomplete or unusual {format} file") from error
+
+
+def _open(file: BinaryIO, format: str, short_side: int | None) -> Picture:
+    """The rarer formats' libraries are slow to import, so each waits for its first file."""
+    if format == "RAW" or (format == "TIFF" and unless_damaged(lambda: _may_be_raw(file), False)):
+        from goed_desktop.library.decode.raw import open_raw
+
+        try:
+            return open_raw(file, short_side)
+        except ValueError:
+            if format == "RAW":
+                raise
+    file.seek(0)
+    if format == "HEIC":
+        from goed_desktop.library.decode.heic import open_heic
+
+        return open_heic(file, short_side)
+    if format == "JXL":
+        from goed_desktop.library.decode.jxl import open_jxl
+
+        return open_jxl(file, short_side)
+    return open_common(file, format, short_side)
+
+
+def _may_be_raw(tiff: BinaryIO) -> bool:
+    """Most RAW formats are TIFF files, in which a plain reader finds only a thumbnail."""
+    tags = tiff_tags(tiff)
+    return (
+        Base.DNGVersion in tags
+        or (Base.SubIFDs in tags and Base.Make in tags)
+        or tags.get(Base.PhotometricInterpretation, _COLOUR_FILTER_ARRAY) == _COLOUR_FILTER_ARRAY
+    )
+
+
+def _render(picture: Picture, short_side: int | None) -> Decoded:
+    pixels = picture.load()
+    image = to_srgb(shrunk(pixels.data, short_side), pixels.colours)
+    if pixels.orientation in _TURNS:
+        image = image.transpose(_TURNS[pixels.orientation])
+    elif image is pixels.data:
+        image = image.copy()  # Lets go of the reader and its file.
+    image.info.clear()
+    width, height = size_of(pixels.data)
+    wide = (width >= height) != (pixels.orientation in (5, 6, 7, 8))
+    short, long = sorted(picture.size)
+    size = (long, short) if wide else (short, long)
+    return Decoded(image, describe(picture.format, size, pixels.exif))

@@ -1,0 +1,44 @@
+"""An opened photo, as every format's reader presents it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from goed_desktop.library.decode.colour import ColourSpace
+
+STAND_IN_SHARE = 0.8
+"""An embedded copy stands in for the photo if it has this share of the side wanted.
+
+It lets in an iPhone's 240-pixel thumbnail, which still exceeds what the networks see.
+"""
+
+
+@dataclass(frozen=True)
+class Pixels:
+    """Decoded pixels as stored. A decoder's own buffer stays an array, to spare a copy."""
+
+    data: Image.Image | NDArray[Any]
+    exif: Image.Exif
+    orientation: int
+    """The EXIF turn that is still to be made."""
+    colours: ColourSpace
+
+
+@dataclass(frozen=True)
+class Picture:
+    """What the header tells, before any memory is spent."""
+
+    format: str
+    size: tuple[int, int]
+    """Of the original, turned either way."""
+    memory: int
+    """About how many bytes `load` takes."""
+    load: Callable[[], Pixels]
+
+
+def size_of(data: Image.Image | NDArray[Any]) -> tuple[int, int]:
+    return (data.shape[1], data.shape[0]) if isinstance(data, np.ndarray) else data.size

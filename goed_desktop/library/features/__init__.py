@@ -1,0 +1,18 @@
+"""The table of features: the ways to turn a photo's preview into numbers."""
+
+from goed_desktop.errors import UserError
+from goed_desktop.library.features.classic import CLASSIC
+from goed_desktop.library.features.feature import Feature
+from goed_desktop.library.features.moments import MOMENTS
+from goed_desktop.library.features.visual import VISUAL
+from goed_desktop.library.features.words import WORDS
+
+__all__ = ["FEATURES", "Feature", "feature_named"]
+
+FEATURES = {feature.name: feature for feature in (VISUAL, WORDS, CLASSIC, MOMENTS)}
+
+
+def feature_named(name: str) -> Feature:
+    if name not in FEATURES:
+        raise UserError(f"unknown features {name!r}: choose from {', '.join(FEATURES)}")
+    return FEATURES[name]

@@ -1,0 +1,1 @@
+"""The neural networks: downloaded as weights, built into ONNX graphs, and run."""

@@ -1,0 +1,118 @@
+"""Writing an ONNX graph as plain calls, with matrices in 8 or 32 bits."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import helper, numpy_helper
+from safetensors import safe_open
+
+from goed_desktop.arrays import Floats, Ints
+
+Value = str | NDArray[Any]
+"""A node's output, by name, or a constant."""
+
+FLOAT = onnx.TensorProto.FLOAT
+
+LARGEST_WEIGHT = 64
+"""Without VNNI, x86 adds two products of a byte and a weight in 16 bits: 2 × 255 × 64 just fits."""
+
+_EIGHT_BIT_PRODUCT = "DynamicQuantizeMatMul"
+_RUNTIME_DOMAIN = "com.microsoft"
+
+
+class Affine(NamedTuple):
+    """A linear layer, its weight laid out (outputs, inputs); or a layer norm's gain and bias."""
+
+    weight: Floats
+    bias: Floats
+
+    def scaled(self, factors: Floats) -> "Affine":
+        return Affine(self.weight * factors[:, None], self.bias * factors)
+
+
+class Weights:
+    """A safetensors file, read one tensor at a time."""
+
+    def __init__(self, path: Path) -> None:
+        self._file: Any = safe_open(path, "numpy")
+
+    def __getitem__(self, name: str) -> Floats:
+        return np.asarray(self._file.get_tensor(name))
+
+    def layer(self, name: str) -> Affine:
+        return Affine(self[f"{name}.weight"], self[f"{name}.bias"])
+
+
+def ints(*values: int) -> Ints:
+    return np.array(values, np.int64)
+
+
+def quantised(rows: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """Whole numbers, and for each row the scale that brings them back."""
+    scales = np.maximum(np.abs(rows).max(axis=1), 1e-12) / LARGEST_WEIGHT
+    return np.rint(rows / scales[:, None]).astype(np.int8), scales
+
+
+class Graph:
+    """A graph of one input, named "input". With `exact`, all its arithmetic has 32 bits."""
+
+    def __init__(self, dtype: type, shape: tuple[int, ...], exact: bool) -> None:
+        self.exact = exact
+        kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+        self._model = helper.make_model(
+            helper.make_graph(
+                [], "tower", [helper.make_tensor_value_info("input", kind, shape)], []
+            ),
+            opset_imports=[helper.make_opsetid("", 20), helper.make_opsetid(_RUNTIME_DOMAIN, 1)],
+            ir_version=9,
+        )
+        self._graph = self._model.graph
+
+    def __call__(self, kind: str, *inputs: Value, **attributes: Any) -> str:
+        return self.several(1, kind, *inputs, **attributes)[0]
+
+    def several(self, count: int, kind: str, *inputs: Value, **attributes: Any) -> list[str]:
+        """Add a node that has `count` outputs."""
+        outputs = [f"{kind}{len(self._graph.node)}.{place}" for place in range(count)]
+        names = [self._name(value) for value in inputs]
+        self._graph.node.append(helper.make_node(kind, names, outputs, **attributes))
+        return outputs
+
+    def linear(self, x: str, layer: Affine) -> str:
+        if self.exact:
+            return self("Gemm", x, layer.weight, layer.bias, transB=1)
+        whole, scales = quantised(layer.weight)
+        return self(_EIGHT_BIT_PRODUCT, x, whole.T, scales, "", layer.bias, domain=_RUNTIME_DOMAIN)
+
+    def norm(self, x: str, layer: Affine) -> str:
+        return self("LayerNormalization", x, layer.weight, layer.bias, epsilon=1e-6)
+
+    def finish(self, output: str) -> bytes:
+        value = helper.make_tensor_value_info(output, FLOAT, None)
+        self._graph.output.append(value)
+        return bytes(self._model.SerializeToString())
+
+    def _name(self, value: Value) -> str:
+        if isinstance(value, str):
+            return value
+        name = f"constant{len(self._graph.initializer)}"
+        self._graph.initializer.append(numpy_helper.from_array(value, name))
+        return name
+
+
+def with_standard_operators(path: Path) -> bytes:
+    """The same network for accelerators, which lack the CPU's 8-bit product."""
+    model = onnx.load(path)
+    constants = {constant.name: constant for constant in model.graph.initializer}
+    for node in model.graph.node:
+        if node.op_type == _EIGHT_BIT_PRODUCT:
+            x, whole, scales, _, bias = node.input
+            weight = numpy_helper.to_array(constants[whole]) * numpy_helper.to_array(
+                constants[scales]
+            )
+            constants[whole].CopyFrom(numpy_helper.from_array(weight, whole))
+            node.CopyFrom(helper.make_node("Gemm", [x, whole, bias], list(node.output)))
+    return bytes(model.SerializeToString())
