@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from goed_desktop.arrays import Floats, Mask
+from goed_desktop.arrays import Floats, Ints, Mask
 from goed_desktop.retrieval.kernels import Kernel
 from goed_desktop.retrieval.order import best_rows
 from goed_desktop.retrieval.space import Space
@@ -13,6 +15,7 @@ from goed_desktop.retrieval.space import Space
 EXACT_UP_TO = 20_000
 SHORTLIST = 5_000
 SHORTLIST_SHARE = 0.015
+_WATCHED = 500
 _SAMPLE = 500
 _BLOCK = 1024
 
@@ -31,30 +34,45 @@ class Expansion:
         sums = in_blocks(lambda block: self.kernel(block, self.centres) @ weights, vectors)
         return sums + self.offset
 
-    def scores(self, space: Space, allowed: Mask) -> Floats:
+    def scores(self, space: Space, allowed: Mask, guide: Floats | None = None) -> Floats:
         """f for every row: exact in a small library, and at the top of a large one.
 
         One pass of the kernel's linear approximation picks a shortlist, which is scored exactly.
-        The other rows keep the approximation, brought to f's scale on a sample.
+        The other rows keep the approximation, brought to f's scale on a sample. The scores of
+        a similar function are a better `guide`, and need a shorter list.
         """
         if len(space) <= EXACT_UP_TO:
             return self(space.vectors)
-        rough = self.kernel.tangent(space, self.centres, self.weights)
-        rows = np.sort(best_rows(rough, allowed, max(SHORTLIST, int(SHORTLIST_SHARE * len(space)))))
+        size = max(SHORTLIST, int(SHORTLIST_SHARE * len(space)))
+        if guide is None:
+            guide = self.kernel.tangent(space, self.centres, self.weights)
+        else:
+            size //= 2
         sample = slice(None, None, len(space) // _SAMPLE)
-        scores = _rescaled(rough, rough[sample], self(space.vectors[sample]))
+        scores = _rescaled(guide, guide[sample], self(space.vectors[sample]))
+        rows, exact = self._shortlist(space, best_rows(guide, allowed, 8 * size), size)
         if len(rows):
-            exact = self(space.vectors[rows])
             # A guess must never outrank the best of the exact scores.
             np.minimum(scores, np.quantile(exact, 0.8), out=scores)
             scores[rows] = exact
         return scores
 
+    def _shortlist(self, space: Space, likely: Ints, size: int) -> tuple[Ints, Floats]:
+        """Score the first `size` likely rows, and twice as many while the last half pays off."""
+        exact = np.empty(0, np.float32)
+        while len(exact) < len(likely):
+            more = likely[len(exact) : size]
+            exact = np.append(exact, in_blocks(lambda rows: self(space.vectors[rows]), more))
+            if np.count_nonzero(np.argsort(-exact)[:_WATCHED] >= size // 2) <= _WATCHED // 100:
+                break
+            size *= 2
+        return likely[: len(exact)], exact
 
-def in_blocks(score: Callable[[Floats], Floats], vectors: Floats) -> Floats:
+
+def in_blocks(score: Callable[[NDArray[Any]], Floats], items: NDArray[Any]) -> Floats:
     """Score a few rows at a time, so that temporary arrays stay in the processor's cache."""
-    starts = range(0, len(vectors), _BLOCK)
-    return np.concatenate([score(vectors[start : start + _BLOCK]) for start in starts])
+    starts = range(0, len(items), _BLOCK)
+    return np.concatenate([score(items[start : start + _BLOCK]) for start in starts])
 
 
 def _rescaled(values: Floats, sample: Floats, target: Floats) -> Floats:

@@ -25,12 +25,12 @@ class Gaussian:
         return np.exp(np.maximum(values, -40, out=values), out=values)
 
     def tangent(self, space: Space, centres: Floats, weights: Floats) -> Floats:
-        """Σ wᵢ k(x, zᵢ) for every row, to first order in (x − mean)·(zᵢ − mean)."""
-        offsets = centres - space.mean
-        pulls = (weights * self(space.mean[None], centres)[0]).astype(np.float32)
-        slope = (2 / self.width) * (pulls @ offsets)
-        linear = space.vectors @ slope + (pulls.sum() - space.mean @ slope)
-        values: Floats = linear * np.exp(space.squared_offsets * (-1 / self.width))
+        """Σ wᵢ k(x, zᵢ) for every row, to first order in (x − o)·(zᵢ − o), about their middle o."""
+        origin = np.average(centres, axis=0, weights=abs(weights) + 1e-9).astype(np.float32)
+        pulls = (weights * self(origin[None], centres)[0]).astype(np.float32)
+        slope = (2 / self.width) * (pulls @ (centres - origin))
+        linear = space.vectors @ slope + (pulls.sum() - origin @ slope)
+        values: Floats = linear * np.exp(space.squared_distances(origin) * (-1 / self.width))
         return values
 
 

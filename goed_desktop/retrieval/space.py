@@ -35,15 +35,10 @@ class Space:
         return lengths
 
     @cached_property
-    def squared_offsets(self) -> Floats:
-        """Each row's squared distance to the mean."""
-        return self.squared_distances(self.mean)
-
-    @cached_property
     def spread(self) -> float:
         """The mean squared distance to the mean: the library's natural unit, never zero."""
         rounding = 1e-4 * float(self.squared_lengths.mean())
-        return max(float(self.squared_offsets.mean()), rounding) or 1.0
+        return max(float(self.squared_distances(self.mean).mean()), rounding) or 1.0
 
     def squared_distances(self, point: Floats) -> Floats:
         point = point.astype(np.float32)

@@ -30,20 +30,22 @@ def search_for(topics, allowed=None):
 
 
 @pytest.mark.parametrize(
-    ("name", "kernel", "topics", "every"),
+    ("name", "chosen", "topics", "every"),
     [
-        ("goed", "gaussian", [0], 1),
-        ("goed", "polynomial", [0], 1),
-        ("svm-active", "gaussian", [0], 1),
-        ("svm-active", "gaussian", [1, 2, 3], 1),
-        ("lsrr", "gaussian", [4, 5], 97),
+        ("goed", {}, [0], 1),
+        ("goed", {"gamma": 0.5}, [6, 7], 1),
+        ("goed", {"kernel": "polynomial"}, [0], 1),
+        ("goed", {}, [8, 9, 10], 1),
+        ("svm-active", {}, [0], 1),
+        ("svm-active", {}, [1, 2, 3], 1),
+        ("lsrr", {}, [4, 5], 97),
     ],
 )
-def test_the_top_100_agree_with_the_exact_ranking(monkeypatch, name, kernel, topics, every):
+def test_the_top_100_agree_with_the_exact_ranking(monkeypatch, name, chosen, topics, every):
     evidence = search_for(topics, allowed=np.arange(SIZE) % every == 0)
-    quick = METHODS[name].ranker(evidence, Settings(kernel=kernel)).scores
+    quick = METHODS[name].ranker(evidence, Settings(**chosen)).scores
     monkeypatch.setattr(expansion, "EXACT_UP_TO", SIZE)
-    exact = METHODS[name].ranker(evidence, Settings(kernel=kernel)).scores
+    exact = METHODS[name].ranker(evidence, Settings(**chosen)).scores
     assert not np.allclose(quick, exact, atol=1e-3)
     tops = [best_rows(scores, unmarked(evidence), 100) for scores in (quick, exact)]
     assert len(np.intersect1d(*tops)) >= 99

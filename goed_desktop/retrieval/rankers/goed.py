@@ -33,4 +33,5 @@ def rank(evidence: Evidence, settings: Settings) -> Floats:
     gram = plain.kernel(nodes, nodes)
     bend = bending(gram, laplacian(nodes, settings.neighbours), settings.gamma, marks)
     weights, offset = ridge.solve(gram[:marks] @ bend, evidence.relevant, settings.ridge)
-    return Expansion(plain.kernel, nodes, bend @ weights, offset).scores(space, evidence.allowed)
+    bent = Expansion(plain.kernel, nodes, bend @ weights, offset)
+    return bent.scores(space, evidence.allowed, guide=scores)
