@@ -25,7 +25,7 @@ from goed_desktop.search.library import Library
 ROOT = Path(__file__).resolve().parents[1]
 RESULTS = ROOT / "build" / "papers"
 SIX_CLASSES = ["bld_lighthse", "obj_bus", "sc_forests", "sc_sunset", "sc_waves", "wl_horse"]
-SWEEP_QUERIES = 200
+SWEEP_QUERIES = 150
 
 
 def corel(args, features):

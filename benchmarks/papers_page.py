@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from papers_toys import INNER, PICKS
 
 from goed_desktop.evaluation import export, plots
+from goed_desktop.evaluation.palette import COLOURS
 from goed_desktop.evaluation.report import margin_of
 from goed_desktop.retrieval.settings import Settings
 
@@ -117,7 +118,7 @@ def sweep(report):
         )
         axes = plots.blank(place, "log₂ γ (dashed: TED)", f"{kind.capitalize()} after round 4")
         plots.curves(axes, ["top 10", "top 30", "top 50"], powers, means[:, 1:], margins[:, 1:])
-        for ted, colour in zip(means[:, 0], plots.COLOURS, strict=False):
+        for ted, colour in zip(means[:, 0], COLOURS, strict=False):
             axes.axhline(ted, color=colour, linestyle="--", linewidth=1)
     rows = [["γ", *(f"precision at {top}, minus TED's" for top in (10, 30, 50))]]
     for power in (-10, -4, -3, -2, -1, 0, 1, 3):
@@ -144,7 +145,7 @@ def boundary(result):
         axes = place.add_subplot(xticks=[], yticks=[], title=f"{len(panel['yes'])} yeses, 3 noes")
         axes.scatter(*panel["all"].T, s=5, color="#999999")
         axes.contour(*np.moveaxis(panel["grid"], -1, 0), panel["heights"], [0], colors="black")
-        for name, marker, colour in zip(("yes", "no", "asked"), "o^s", plots.COLOURS, strict=False):
+        for name, marker, colour in zip(("yes", "no", "asked"), "o^s", COLOURS, strict=False):
             fill = "none" if name == "asked" else colour
             axes.scatter(*panel[name].T, marker=marker, ec=colour, fc=fill, label=name)
         axes.legend(fontsize="small", loc="lower right")
@@ -166,8 +167,8 @@ def circles(result):
         for axes, name, rows in zip(place.subplots(1, 2), ("TED", "GOED"), picks, strict=True):
             axes.set(title=name, aspect=1, xticks=[], yticks=[])
             axes.scatter(*points[:INNER].T, s=8, color="black")
-            axes.scatter(*points[INNER:].T, s=14, marker="x", color=plots.COLOURS[0])
-            axes.scatter(*points[rows].T, s=130, fc="none", ec=plots.COLOURS[1], lw=1.5)
+            axes.scatter(*points[INNER:].T, s=14, marker="x", color=COLOURS[0])
+            axes.scatter(*points[rows].T, s=130, fc="none", ec=COLOURS[1], lw=1.5)
     rows = [
         ["settings", f"TED's {PICKS} picks on the inner circle", "GOED's", "draws like the figure"]
     ]

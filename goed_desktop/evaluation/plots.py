@@ -11,12 +11,11 @@ from matplotlib.ticker import MaxNLocator
 
 from goed_desktop.arrays import Floats, Ints, Mask
 from goed_desktop.evaluation.metrics import CUTOFFS, TITLES
+from goed_desktop.evaluation.palette import COLOURS
 from goed_desktop.evaluation.pool_map import PoolMap
 from goed_desktop.evaluation.report import Report
 from goed_desktop.text import printable
 
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#888888")
-"""Okabe and Ito's palette, which people with colour blindness can tell apart."""
 MARKERS = "os^Dvp"
 
 
