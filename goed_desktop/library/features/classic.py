@@ -1,6 +1,7 @@
 """The GOED paper's 631 numbers: 256 colours, 75 edge directions and 300 SIFT visual words.
 
-Each part holds shares, not counts, so that a photo's size does not matter.
+Each number is the square root of a share. Shares make a photo's size irrelevant, and the root
+keeps a rare bin from deciding every distance once it is scaled to unit variance.
 """
 
 from __future__ import annotations
@@ -27,7 +28,8 @@ Bytes = NDArray[np.uint8]
 
 def classic_numbers(preview: Image) -> Floats:
     grey = np.asarray(preview.convert("L"))
-    return np.concatenate([_colours(np.asarray(preview)), _edges(grey), _visual_words(grey)])
+    shares = np.concatenate([_colours(np.asarray(preview)), _edges(grey), _visual_words(grey)])
+    return np.sqrt(shares)
 
 
 def sift_descriptors(grey: Bytes) -> Floats:
@@ -73,7 +75,7 @@ CLASSIC = Feature(
     name="classic",
     title="Classic",
     summary="Colours, edges and textures, as in the GOED paper. Needs no download.",
-    version="1",
+    version="2",
     size=COLOURS + BLOCKS * DIRECTIONS + VISUAL_WORDS,
     standardised=True,
     describe=classic_numbers,
