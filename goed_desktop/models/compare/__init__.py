@@ -1,0 +1,1 @@
+"""Several methods on one search, side by side."""

@@ -1,0 +1,181 @@
+"""The comparison by hand: keeps every column in step with the open search."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from goed_desktop.models.compare.board import Board, Listing, Request, play
+from goed_desktop.models.compare.corpora import Corpora
+from goed_desktop.models.compare.ledger import Ledger
+from goed_desktop.models.compare.lineup import Column, Lineup
+from goed_desktop.models.history import Reversal
+from goed_desktop.models.search_model import Need
+from goed_desktop.models.worker import Worker
+from goed_desktop.models.workspace import Workspace
+from goed_desktop.search.query import Answer, Query
+from goed_desktop.search.sample import Sample
+
+
+class ByHand(QObject):
+    changed = Signal(bool)
+    """There is a new `board`; true if its results are to be shown from the top."""
+    state_changed = Signal()
+
+    def __init__(self, workspace: Workspace, lineup: Lineup, corpora: Corpora) -> None:
+        super().__init__(workspace)
+        self._store, self._search = workspace.store, workspace.search
+        self._history, self._lineup, self._corpora = workspace.history, lineup, corpora
+        self.board, self.ledger, self.listing = Board(), Ledger(), Listing.UNMARKED
+        self.fair = bool(self._store.preference("fair race"))
+        self._opened: frozenset[int] = frozenset()
+        self._ranked = self._heard = self._search.query
+        """The query that the results on show have learnt from, and the latest one."""
+        self._active = self._held = self._from_top = False
+        self._waiting: Board | None = None
+        self._worker = Worker(self)
+        self._worker.busy_changed.connect(self.state_changed)
+        self._search.changed.connect(self._query_changed)
+        lineup.changed.connect(self._request)
+        corpora.changed.connect(self._corpora_changed)
+        corpora.status_changed.connect(self.state_changed)
+
+    @property
+    def busy(self) -> bool:
+        return self._worker.busy
+
+    @property
+    def asking(self) -> bool:
+        """Whether questions on show are about to be replaced."""
+        return any(
+            self.ledger.open.get(column) != standing.turn.questions
+            for column, standing in self.board.standings.items()
+        )
+
+    @property
+    def outdated(self) -> bool:
+        """Whether `update` would bring in marks or photos that were held back."""
+        unheard = self._ranked.marks != self._search.query.marks or self._waiting is not None
+        return bool(self.board.standings) and (unheard or self._corpora.stale)
+
+    def set_active(self, active: bool) -> None:
+        if active != self._active:
+            self._active, self._held = active, False
+            self._worker.cancel()
+            self._rerank()
+
+    def hold(self, held: bool) -> None:
+        """While the pointer is among the results, new ones wait."""
+        self._held = held
+        if self._waiting and not held:
+            self._show(self._waiting)
+
+    def set_fair(self, fair: bool) -> None:
+        self._store.prefer("fair race", fair)
+        self.fair, self.ledger = fair, self.ledger.withdrawn(self._search.query)
+        self._rerank(from_top=True)
+
+    def set_listing(self, listing: Listing) -> None:
+        self.listing = listing
+        self._rerank(from_top=True)
+
+    def toggle_stack(self, column: Column, tile: int) -> None:
+        standing = self.board.standings[column]
+        corpus, row = standing.turn.outcome.corpus, standing.results.rows[tile]
+        files = set(corpus.photos.file[corpus.with_stack_mates(np.array([row]))].tolist())
+        self._opened = self._opened - files if files & self._opened else self._opened | files
+        self._held = False
+        self._request()
+
+    def mark(self, samples: list[Sample], answer: Answer | None, *, rerank: bool) -> None:
+        self.ledger = self.ledger.noting((each.content for each in samples), self._search.query)
+        self._search.mark(samples, answer, rerank=False)
+        if rerank:
+            self._rerank()
+
+    def next_round(self, *, rest_are_no: bool) -> None:
+        if self.asking or not self.board.standings:  # A second press answers nothing unseen.
+            return
+        with self._history.as_one("Rest Are No" if rest_are_no else "Next Round"):
+            if rest_are_no:
+                self.mark(self._unanswered(), Answer.NO, rerank=False)
+            ledger = self.ledger.advanced(self.board.standings, self._search.query)
+            self._history.record("Next Round", self._become(ledger))
+
+    def update(self, *, from_top: bool = False) -> None:
+        self._ranked, self._held = self._search.query, False
+        self._from_top |= from_top
+        if self._corpora.stale:
+            self._worker.cancel()
+            self._corpora.refresh()
+        else:
+            self._request()
+
+    def _unanswered(self) -> list[Sample]:
+        rest = []
+        for tiles in (standing.questions for standing in self.board.standings.values()):
+            free = [t for t in range(len(tiles)) if not self._search.answer_to(tiles.content(t))]
+            rest += tiles.samples(tiles.rows_in(np.array(free, int)))
+        return [sample for sample in rest if not self._search.answer_to(sample.content)]
+
+    def _become(self, ledger: Ledger) -> Reversal:
+        before, self.ledger = self.ledger, ledger
+        self.update(from_top=True)
+        return partial(self._become, before)
+
+    def _query_changed(self, need: Need) -> None:
+        before, query = self._heard, self._search.query
+        self._heard = query
+        if Need.ANOTHER_SEARCH in need:
+            self.ledger, self._opened = Ledger(), frozenset()
+        is_news = not self._active and before.marks != query.marks
+        if Need.ANOTHER_SEARCH in need or _aim(before) != _aim(query) or is_news:
+            self.ledger = self.ledger.withdrawn(query)
+            self._clear()
+        if Need.RANKING in need:
+            self._rerank()
+        self.state_changed.emit()
+
+    def _corpora_changed(self) -> None:
+        if not self._corpora.ready:
+            self._clear()
+        self._request()
+
+    def _clear(self) -> None:
+        self._worker.cancel()
+        self._from_top = True
+        self._show(Board())
+
+    def _rerank(self, *, from_top: bool = False) -> None:
+        self._ranked = self._search.query
+        self._from_top |= from_top
+        self._request()
+
+    def _request(self) -> None:
+        self._waiting = None
+        if self._active and not self._ranked.is_empty:
+            ready = self._corpora.ready
+            corpora = {c: ready[c.features] for c in self._lineup.columns if ready.get(c.features)}
+            how = self.fair, self.listing, self._opened
+            request = Request(corpora, self._ranked, self.ledger, *how, self.board)
+            self._worker.submit(partial(play, request), self._played)
+        self.state_changed.emit()
+
+    def _played(self, board: Board) -> None:
+        asked = {column: each.turn.questions for column, each in board.standings.items()}
+        self.ledger = replace(self.ledger, open={**self.ledger.open, **asked})
+        same_columns = asked.keys() == self.board.standings.keys()
+        if self._held and same_columns and not self._from_top:
+            self._waiting = board
+        else:
+            self._show(board)
+
+    def _show(self, board: Board) -> None:
+        self.board, self._waiting = board, None
+        from_top, self._from_top = self._from_top, not board.standings
+        self.changed.emit(from_top)
+
+
+def _aim(query: Query) -> object:
+    return query.examples, query.text, query.avoid, query.scope

@@ -1,0 +1,58 @@
+"""Plots as pictures. Matplotlib is imported and run on workers alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from threading import Lock
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtGui import QImage
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Drawing = Callable[["Figure"], object]
+_DOTS_AN_INCH = 96
+_matplotlib = Lock()  # Its style and its fonts are shared by all threads.
+
+
+@dataclass(frozen=True)
+class Canvas:
+    width: int
+    height: int
+    ratio: float
+    paper: str
+    ink: str
+    rule: str
+
+
+@contextmanager
+def plotting(style: Any = None) -> Iterator[None]:
+    with _matplotlib:
+        from matplotlib import rc_context
+
+        with rc_context(style):
+            yield
+
+
+def render(drawing: Drawing, canvas: Canvas) -> QImage:
+    inked = ("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor", "grid.color")
+    style = {
+        **dict.fromkeys(inked, canvas.ink),
+        **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color"), canvas.rule),
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), canvas.paper),
+    }
+    with plotting(style):
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+        from matplotlib.figure import Figure
+
+        inches = canvas.width / _DOTS_AN_INCH, canvas.height / _DOTS_AN_INCH
+        figure = Figure(inches, _DOTS_AN_INCH * canvas.ratio, layout="constrained")
+        drawing(figure)
+        pixels, (width, height) = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
+    image = QImage(pixels, width, height, QImage.Format.Format_RGBA8888)
+    image = image.convertToFormat(QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(canvas.ratio)
+    return image

@@ -1,0 +1,1 @@
+"""The Compare view: by hand, the map of the pool, and automatically."""

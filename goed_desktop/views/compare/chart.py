@@ -1,0 +1,55 @@
+"""Shows a plot that a worker has drawn, at the widget's size and in the window's colours."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QPoint
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from goed_desktop.models.compare.charts import Canvas, Drawing, render
+from goed_desktop.models.worker import Worker
+from goed_desktop.views.grid.painting import paint_message
+from goed_desktop.views.theme import colours
+
+
+class Chart(QWidget):
+    """It orders a picture when it has to paint, so it costs nothing while out of sight."""
+
+    def __init__(self, name: str, owner: QObject) -> None:
+        super().__init__()
+        self.image, self.message = QImage(), ""
+        self._drawing: Drawing | None = None
+        self._ordered: tuple[Drawing, Canvas] | None = None
+        self._worker = Worker(owner)
+        self.setAccessibleName(name)
+        self.setMinimumSize(480, 220)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def clear(self, message: str = "") -> None:
+        self._worker.cancel()
+        self.image, self.message, self._drawing, self._ordered = QImage(), message, None, None
+        self.setAccessibleDescription(message)
+        self.update()
+
+    def draw(self, drawing: Drawing) -> None:
+        """The old picture stays until the new one is ready; `clear` first if it would mislead."""
+        self._drawing = drawing
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, ratio = colours(), self.devicePixelRatioF()
+        canvas = Canvas(self.width(), self.height(), ratio, theme.page, theme.text, theme.faint)
+        # One at a time: were each to cancel the last, a live plot would never be seen.
+        if self._drawing and self._ordered != (self._drawing, canvas) and not self._worker.busy:
+            self._ordered = self._drawing, canvas
+            job = partial(render, *self._ordered)
+            self._worker.submit(lambda _: job(), self._show)
+        with QPainter(self) as painter:
+            if self.image.isNull():
+                paint_message(painter, self.rect(), self.message, theme)
+            else:
+                painter.drawImage(QPoint(), self.image)
+
+    def _show(self, image: QImage) -> None:
+        self.image = image
+        self.update()

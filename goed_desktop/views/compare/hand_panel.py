@@ -1,0 +1,100 @@
+"""The comparison by hand: each column's questions above its results."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QSplitter, QWidget
+
+from goed_desktop.models.compare.board import Listing
+from goed_desktop.models.compare.comparison import Comparison
+from goed_desktop.models.compare.lineup import MOST, Column
+from goed_desktop.search.query import Answer
+from goed_desktop.views.commands import Commands
+from goed_desktop.views.compare.lane import Lane
+from goed_desktop.views.compare.layout import duration, side_by_side
+from goed_desktop.views.grid.photo_grid import PhotoGrid
+from goed_desktop.views.widgets import STRETCH, ElidedLabel, button, choice, row, tooltip
+
+_FAIR = "Each column learns only from the answers to its own questions"
+
+
+class HandPanel(QSplitter):
+    def __init__(self, comparison: Comparison, commands: Commands) -> None:
+        super().__init__(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        self._model, self._search = comparison.by_hand, comparison.workspace.search
+        model = self._model
+        self.lanes = [Lane(comparison, place) for place in range(MOST)]
+        self.addWidget(side_by_side([lane.questions for lane in self.lanes]))
+        self.addWidget(side_by_side([lane.below for lane in self.lanes]))
+        self.setSizes([5600, 4400])
+        self.hint = ElidedLabel("hint")
+        self.fair = QCheckBox("Fair race", checked=model.fair, toolTip=tooltip(_FAIR))
+        self.fair.setAccessibleDescription(_FAIR)
+        self.fair.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.fair.clicked.connect(model.set_fair)
+        self.listing = choice("Show", {each: each.value for each in Listing}, model.set_listing)
+        steps = {
+            "rest_are_no": partial(self._next_round, rest_are_no=True),
+            "next_round": partial(self._next_round, rest_are_no=False),
+            "update": lambda: self.isVisible() and model.update(),
+        }
+        commands.handle(steps)
+        self.refresh = button("Update", steps["update"], "chip", "refresh", "Update results (F5)")
+        self.rest = button("Rest are no", steps["rest_are_no"], "primary", name="Rest are no (R)")
+        self.next = button("Next ⏎", steps["next_round"], name="Next round (Return)")
+        self.tools = QWidget()
+        self.tools.setLayout(
+            row(self.hint, STRETCH, self.refresh, self.fair, self.listing, self.rest, self.next)
+        )
+        for lane in self.lanes:
+            for grid in (lane.questions, lane.results):
+                grid.hovered.connect(partial(self._point_at, grid))
+                grid.selection_changed.connect(partial(self._follow_keys, grid))
+        model.changed.connect(self._show_board)
+        model.state_changed.connect(self._show_state)
+        comparison.lineup.changed.connect(partial(self._show_board, False))
+        self._show_board(True)
+
+    def take_focus(self) -> None:
+        self.lanes[0].questions.setFocus()
+
+    def score_of(self, place: int, column: Column) -> str:
+        if not (standing := self._model.board.standings.get(column)):
+            return ""
+        asked, marks = self._model.ledger.asked_by(column), self._search.query.marks
+        found = sum(marks[content].answer is Answer.YES for content in asked & marks.keys())
+        return f"{found} yes of {len(asked)} asked  ·  {duration(standing.turn.seconds)} a round"
+
+    def _next_round(self, *, rest_are_no: bool) -> None:
+        if self.isVisible():
+            self._model.next_round(rest_are_no=rest_are_no)
+
+    def _point_at(self, grid: PhotoGrid, tile: int | None) -> None:
+        self._model.hold(not grid.asks and (tile is not None or grid.viewport().underMouse()))
+        self._show_ranks(grid, tile)
+
+    def _follow_keys(self, grid: PhotoGrid) -> None:
+        if grid.hasFocus() and len(grid.selection) == 1:
+            self._show_ranks(grid, grid.selection.current)
+
+    def _show_ranks(self, grid: PhotoGrid, tile: int | None) -> None:
+        is_there = tile is not None and tile < len(grid.tiles)
+        for lane in self.lanes:
+            lane.point_at(int(grid.tiles.rows[tile]) if is_there else None)
+
+    def _show_board(self, from_top: bool) -> None:
+        for lane in self.lanes:
+            lane.show_standing(from_top=from_top)
+        self._show_state()
+
+    def _show_state(self) -> None:
+        model = self._model
+        standings = model.board.standings.values()
+        advice = "" if model.ledger.round else "  ·  Click each match, in any column"
+        self.hint.setText(f"Round {model.ledger.round + 1}{advice}" if standings else "")
+        self.refresh.setVisible(model.outdated and not model.busy)
+        for each in (self.rest, self.next):
+            each.setEnabled(any(len(standing.questions) for standing in standings))
+        for lane in self.lanes:
+            lane.questions.redraw()
+            lane.results.redraw()
