@@ -5,24 +5,18 @@ A member then joins only if it resembles its group's *leader*, so a slow drift c
 unlike photos together. Only leaders go on to the next stage.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from goed_desktop.arrays import Floats, Ints, Mask
-from goed_desktop.library.fingerprint import BLANK, is_page
+from goed_desktop.library.fingerprint import BLANK, bits_apart, is_page
+from goed_desktop.library.photos import Photos
 
-if TYPE_CHECKING:
-    from goed_desktop.library.photos import Photos
-
-_COPY_BITS = 6
-_COPY_COSINE = 0.9
+_COPY_BITS, _COPY_COSINE = 6, 0.9
+_BURST_BITS, _BURST_COSINE, _BURST_SECONDS = 22, 0.9, 2
 _PAIR_COSINE = 0.7
-_BURST_COSINE = 0.9
-_BURST_SECONDS = 2
+_LEADERS_A_GROUP = 8
 
 _Grouped = tuple[Ints, Ints]
 """Rows, each group's side by side with its leader first, and every row's group number."""
@@ -31,12 +25,12 @@ _Grouped = tuple[Ints, Ints]
 def find_stacks(photos: Photos, vectors: Floats) -> Ints:
     """For each row, the lowest row of its stack."""
     rows = np.arange(len(vectors))
-    leaders = rows.copy()
+    leaders: Ints = rows.copy()
 
     def join(grouped: _Grouped, alike: Callable[[Photos, Floats, Ints, Ints], Mask]) -> Ints:
         """Point members at their leaders, and return the rows that still lead."""
         members, groups = grouped
-        for _ in range(8):  # Those who do not resemble the leader get a leader of their own.
+        for _ in range(_LEADERS_A_GROUP):  # Those unlike the leader get a leader of their own.
             first = _starts(groups)
             leading = members[first][np.cumsum(first) - 1][~first]
             members, groups = members[~first], groups[~first]
@@ -46,7 +40,7 @@ def find_stacks(photos: Photos, vectors: Floats) -> Ints:
             leaders[members[joined]] = leading[joined]
             waiting = ~joined & _worth_another_round(groups, joined)
             members, groups = members[waiting], groups[waiting]
-        return rows[leaders == rows]
+        return np.flatnonzero(leaders == rows)
 
     left = join(_by_key(rows, photos.content), _always)
     left = join(_by_layout(photos, left), _are_copies)
@@ -61,7 +55,7 @@ def find_stacks(photos: Photos, vectors: Floats) -> Ints:
 
 def _by_key(rows: Ints, keys: Ints) -> _Grouped:
     order = np.argsort(keys)
-    groups = np.cumsum(_starts(keys[order]))
+    groups = np.cumsum(_starts(keys[order]), dtype=np.int64)
     shared = np.bincount(groups)[groups] > 1
     rows, groups = rows[order[shared]], groups[shared]
     order = np.argsort(groups << 32 | rows)
@@ -71,20 +65,21 @@ def _by_key(rows: Ints, keys: Ints) -> _Grouped:
 def _by_layout(photos: Photos, rows: Ints) -> _Grouped:
     """Fingerprints a few bits apart sort side by side when some rotation puts those bits last."""
     rows = rows[photos.fingerprint[rows] != BLANK]
-    # A dated original leads, rather than its stripped copy, so that it can still join its burst.
-    rows = rows[np.argsort(np.isnan(photos.taken[rows]), kind="stable")]
     prints = photos.fingerprint[rows].view(np.uint64)
     places = np.arange(len(rows), dtype=np.uint64)
     low_bits = np.uint64((1 << len(rows).bit_length()) - 1)
-    groups = np.arange(len(rows))
+    groups: Ints = np.arange(len(rows))
     for turn in range(1, 64, 8):
         turned = prints << turn | prints >> (64 - turn)
+        # Carrying each place in its key's lowest bits is much faster than an argsort.
         order = (np.sort(turned & ~low_bits | places) & low_bits).astype(np.intp)
         ordered = prints[order]
-        near = np.flatnonzero(np.bitwise_count(ordered[1:] ^ ordered[:-1]) <= _COPY_BITS)
+        near = np.flatnonzero(bits_apart(ordered[1:], ordered[:-1]) <= _COPY_BITS)
         groups = _merged(groups, order[near], order[near + 1])
     members, groups = _by_key(np.arange(len(rows)), groups)
-    return rows[members], groups
+    rows = rows[members]
+    # The original leads, rather than a stripped or shrunken copy, so that it can join its burst.
+    return rows[np.lexsort((-photos.width[rows], np.isnan(photos.taken[rows]), groups))], groups
 
 
 def _by_stem(photos: Photos, rows: Ints) -> _Grouped:
@@ -95,7 +90,7 @@ def _by_stem(photos: Photos, rows: Ints) -> _Grouped:
     stems = np.strings.rpartition(photos.name[rows], b".")[0]
     words = stems.astype(f"S{stems.itemsize // 8 * 8 + 8}").view(np.int64).reshape(len(rows), -1)
     keys = photos.folder[rows].astype(np.int64)
-    for column in words.T:
+    for column in words.T:  # A hash, since numbers sort far faster than names.
         keys = (keys ^ keys >> 29) * 0x5851F42D4C957F2D + column
     return _by_key(rows, keys)
 
@@ -105,7 +100,7 @@ def _by_moment(photos: Photos, rows: Ints) -> _Grouped:
     rows = rows[(photos.camera[rows] != 0) & ~np.isnan(photos.taken[rows])]
     rows = rows[np.lexsort((photos.taken[rows], photos.camera[rows]))]
     paused = np.diff(photos.taken[rows], prepend=-np.inf) > _BURST_SECONDS
-    return rows, np.cumsum(paused | _starts(photos.camera[rows]))
+    return rows, np.cumsum(paused | _starts(photos.camera[rows]), dtype=np.int64)
 
 
 def _always(photos: Photos, vectors: Floats, a: Ints, b: Ints) -> Mask:
@@ -114,21 +109,28 @@ def _always(photos: Photos, vectors: Floats, a: Ints, b: Ints) -> Mask:
 
 def _are_copies(photos: Photos, vectors: Floats, a: Ints, b: Ints) -> Mask:
     prints, width, height = photos.fingerprint, photos.width, photos.height
-    possible = np.bitwise_count((prints[a] ^ prints[b]).view(np.uint64)) <= _COPY_BITS
+    possible = bits_apart(prints[a], prints[b]) <= _COPY_BITS
     possible &= ~(np.abs(photos.taken[a] - photos.taken[b]) > _BURST_SECONDS)
-    possible &= np.isclose(width[a] / height[a], width[b] / height[b], rtol=0.02)
-    possible &= ~(is_page(prints[a] | prints[b]) & (width[a] == width[b]))
+    possible &= np.isclose(1.0 * width[a] * height[b], 1.0 * width[b] * height[a], rtol=0.02)
+    # Two screenshots or scans may differ in one digit, which no summary shows. So a copy of one
+    # must prove itself by another size or by the same date.
+    lossless = (photos.format[a] == b"PNG") & (photos.format[b] == b"PNG")
+    proven = ~np.isclose(width[a], width[b], rtol=0.1) | (photos.taken[a] == photos.taken[b])
+    possible &= proven | ~(is_page(prints[a] | prints[b]) | lossless)
     return _confirmed(possible, vectors, a, b, _COPY_COSINE)
 
 
 def _are_pair(photos: Photos, vectors: Floats, a: Ints, b: Ints) -> Mask:
     possible = (photos.format[a] == b"RAW") | (photos.format[b] == b"RAW")
-    same_shot = np.abs(photos.taken[a] - photos.taken[b]) <= _BURST_SECONDS
-    return possible & same_shot | _confirmed(possible & ~same_shot, vectors, a, b, _PAIR_COSINE)
+    apart = np.abs(photos.taken[a] - photos.taken[b])
+    undated = _confirmed(possible & np.isnan(apart), vectors, a, b, _PAIR_COSINE)
+    paired: Mask = possible & (apart <= _BURST_SECONDS) | undated
+    return paired
 
 
 def _are_burst(photos: Photos, vectors: Floats, a: Ints, b: Ints) -> Mask:
-    possible = ~is_page(photos.fingerprint[a] | photos.fingerprint[b])
+    prints = photos.fingerprint
+    possible = (bits_apart(prints[a], prints[b]) <= _BURST_BITS) & ~is_page(prints[a] | prints[b])
     return _confirmed(possible, vectors, a, b, _BURST_COSINE)
 
 

@@ -1,0 +1,55 @@
+"""How long stacking takes, and what it stacks in sets that are meant to hold different photos.
+
+python benchmarks/stacks.py [DATA]
+"""
+
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from goed_desktop import Library
+from goed_desktop.library.photos import Photos
+from goed_desktop.search.stacks import find_stacks
+
+TARGET_SECONDS = {10_000: 0.02, 100_000: 0.2, 1_000_000: 2}
+
+
+def seconds_to_stack(count: int, different: int) -> float:
+    """Made-up rows: a tenth RAW, a shot every 10 s or so, and `different` distinct pictures."""
+    chance, rows = np.random.default_rng(0), np.arange(count)
+    picture = rows % different
+    photos = replace(
+        Photos.unnamed(count),
+        folder=rows // 500,
+        content=chance.integers(2**63, size=count),
+        format=np.where(rows % 10, b"JPEG", b"RAW"),
+        name=np.strings.add(rows.astype("S9"), b".jpg"),
+        camera=np.ones(count, int),
+        taken=np.cumsum(chance.exponential(10, count))[picture],
+        fingerprint=chance.integers(2**63, size=count)[picture],
+    )
+    vectors = chance.random((1000, 384), np.float32)[picture % 1000]
+    start = time.process_time()
+    find_stacks(photos, vectors)
+    return time.process_time() - start
+
+
+def main(data: str = "../shared/data") -> None:
+    for count, target in TARGET_SECONDS.items():
+        times = [seconds_to_stack(count, different) for different in (count, 10)]
+        print(f"{count:,}: {times[0]:.3f} s, or {times[1]:.3f} s if copies of ten; target {target}")
+    for name in ("scenes", "corel80"):
+        library = Library(Path(data, name), ["visual"])
+        library.index()
+        corpus = library.corpus()
+        followers = np.flatnonzero(corpus.stacks != np.arange(len(corpus)))
+        print(f"{name}: {len(followers)} of {len(corpus):,} photos are stacked under another")
+        for row in followers:
+            print("   ", corpus.photos.path(row), corpus.photos.path(corpus.stacks[row]))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
