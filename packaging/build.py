@@ -73,7 +73,7 @@ def pack() -> Path:
 
 
 if __name__ == "__main__":
-    sys.path.append(str(ROOT))
+    sys.path.insert(0, str(ROOT))
     import run
 
     run.set_up("build", window=True)

@@ -34,11 +34,12 @@ STRANGERS = [
     if not NEEDED.intersection(map(canonicalize_name, owners))
 ]
 UNUSED_MODULES = [
-    *("tkinter", "readline", "curses", "dbm", "pydoc_data"),
+    *("tkinter", "readline", "curses", "dbm", "pydoc_data", "hf_xet"),
     *("PySide6.QtNetwork", "PySide6.QtOpenGL", "PySide6.QtQml", "PySide6.QtQuick"),
 ]
 UNUSED_FILES = re.compile(
     r"libonnxruntime\.so|opengl32sw|opencv_videoio_ffmpeg|sample_data|\.qm$|direct_url\.json"
+    r"|libmvec"  # Part of the C library, so it must be the system's own.
 )
 
 binaries = []

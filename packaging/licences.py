@@ -70,7 +70,8 @@ def allows(expression: str) -> bool:
 def licence_of(package: Distribution) -> str:
     reviewed = REVIEWED["packages"].get(canonicalize_name(package.name))
     stated = package.metadata.get("License-Expression") or package.metadata.get("License", "")
-    return reviewed or REVIEWED["spellings"].get(stated, stated[:80])
+    name = stated.partition("\n")[0]
+    return reviewed or REVIEWED["spellings"].get(name, name)
 
 
 def library_licence(name: str) -> str:
