@@ -8,6 +8,8 @@ from pathlib import Path
 
 import platformdirs
 
+from goed_desktop.errors import UserError
+
 _SYSTEM = platformdirs.PlatformDirs("goed-desktop", appauthor=False)
 
 
@@ -49,5 +51,8 @@ def written_whole(path: Path) -> Iterator[Path]:
 def _private(name: str, usual: Path) -> Path:
     home = os.environ.get("GOED_DESKTOP_HOME")
     folder = Path(home).expanduser().absolute() / name if home else usual
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"Cannot create the folder {folder}: {error.strerror}") from error
     return folder

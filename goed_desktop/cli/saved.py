@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from goed_desktop.actions import write_new
     from goed_desktop.search.library import Library
     from goed_desktop.storage.exchange import export_search, import_search
     from goed_desktop.storage.store import Store
@@ -38,8 +39,7 @@ def run(args: argparse.Namespace) -> None:
             with progress_bar() as progress:
                 search = Library(folders).resume(store.load(entry.id), progress)
             text = export_search(str(entry.name), search.query, search.corpus)
-            with open(args.export[1], "x", encoding="utf-8") as file:
-                file.write(text)
+            print(printable(str(write_new(text.encode(), Path(args.export[1])))))
         else:
             for entry in store.entries():
                 if entry.name:

@@ -69,8 +69,11 @@ def catalogue() -> Iterator[Connection]:
     except sqlite3.DatabaseError as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_DAMAGE:
             raise UserError(f"Cannot use the cache in {path.parent}: {error}") from error
-        for suffix in ("-wal", "-shm", ""):
-            Path(f"{path}{suffix}").unlink(missing_ok=True)
+        try:
+            for suffix in ("-wal", "-shm", ""):
+                Path(f"{path}{suffix}").unlink(missing_ok=True)
+        except OSError as refusal:
+            raise UserError(f"Cannot replace the damaged {path}: {refusal.strerror}") from error
         raise CatalogueDamaged(str(error)) from error
 
 

@@ -33,7 +33,8 @@ def forget(root: str) -> None:
         held: set[tuple[int]] = set()
         for folder in folders_within(db, [root]).values():
             key = (folder["id"],)
-            held.update(db.execute("DELETE FROM files WHERE folder = ? RETURNING content", key))
+            held.update(db.execute("SELECT content FROM files WHERE folder = ?", key))
+            db.execute("DELETE FROM files WHERE folder = ?", key)
             db.execute("DELETE FROM folders WHERE id = ?", key)
         elsewhere = "SELECT 1 FROM files WHERE content IS ?"
         orphans = [key for key in held - {(None,)} if not db.execute(elsewhere, key).fetchone()]

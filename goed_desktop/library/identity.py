@@ -68,8 +68,9 @@ def sweep_previews() -> None:
         db.execute(
             "DELETE FROM lost WHERE EXISTS (SELECT 1 FROM files WHERE content = lost.content)"
         )
-        for (content,) in db.execute("UPDATE lost SET swept = 1 WHERE NOT swept RETURNING content"):
+        for (content,) in db.execute("SELECT content FROM lost WHERE NOT swept"):
             previews.discard(content)
+        db.execute("UPDATE lost SET swept = 1 WHERE NOT swept")
 
 
 def whereabouts(photos: Iterable[tuple[int, Path]]) -> dict[int, list[tuple[int, Path]]]:

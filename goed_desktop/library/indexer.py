@@ -1,5 +1,6 @@
 """Computes the vectors that a library lacks, on every core."""
 
+import math
 import time
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -57,7 +58,8 @@ class Indexer:
 
         rows = self._rows_to_do(first)
         total = int((~self._photos.offline).sum())
-        done, saved, threads = total - len(rows), time.monotonic(), joblib.cpu_count()
+        done, threads = total - len(rows), joblib.cpu_count()
+        saved = -math.inf  # The first photos are saved at once, so that searching can begin.
         starts = deque(range(0, len(rows), _PHOTOS_A_TASK))
         running: deque[Future[_Work]] = deque()
         pool = ThreadPoolExecutor(threads, "indexer")

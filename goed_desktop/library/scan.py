@@ -72,7 +72,8 @@ class _Scan:
                 old = stored.get(name)
                 # A photo that its sync tool has evicted is still the photo that we know.
                 evicted = old and stamp[2] == IN_THE_CLOUD and stamp[:2] in (old[:2], (0, 0))
-                if stamp != old and not evicted:
+                # FAT and network drives number their inodes afresh each time they are mounted.
+                if not (old and stamp[:3] == old[:3]) and not evicted:
                     arrivals[name] = _state_of(os.path.join(listing.path, name), stamp)
         if folder:
             gone = [name for name in stored if name not in listing.files]
@@ -108,12 +109,14 @@ class _Scan:
             return
         with changing(self._db):
             for listing, arrivals in self._unwritten:
-                [(folder,)] = self._db.execute(
+                path = os.fsencode(listing.path)
+                self._db.execute(
                     "INSERT INTO folders (path, device, inode) VALUES (?, ?, ?)"
                     " ON CONFLICT (path) DO UPDATE SET device = excluded.device,"
-                    " inode = excluded.inode, offline = 0, problem = NULL RETURNING id",
-                    (os.fsencode(listing.path), listing.device, listing.inode),
+                    " inode = excluded.inode, offline = 0, problem = NULL",
+                    (path, listing.device, listing.inode),
                 )
+                [(folder,)] = self._db.execute("SELECT id FROM folders WHERE path = ?", (path,))
                 # An edited file keeps its old content until it is read, to link the two.
                 self._db.executemany(
                     "INSERT INTO files (folder, name, size, modified, changed, inode, state)"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 Stamp = tuple[int, int, int, int]
-"""Size, modification time, change time and inode: while they hold, so do the bytes."""
+"""Size, modification time and change time, which vouch for the bytes; and the inode."""
 
 IN_THE_CLOUD = -1
 """The change time in a placeholder's stamp, so that downloading it counts as a change."""
@@ -101,9 +101,19 @@ def _list(listing: Listing, folders: deque[str], links: deque[str]) -> None:
             if stat.S_ISREG(status.st_mode):
                 if not name.lower().endswith(_CLUTTER_FILE_ENDINGS):
                     listing.files[name] = stamp_of(status)
-            elif stat.S_ISDIR(status.st_mode) and not is_clutter_folder(entry.path):
+            elif stat.S_ISDIR(status.st_mode) and not (
+                _is_hidden(status) or is_clutter_folder(entry.path)
+            ):
                 listing.has_folders = True
                 (links if entry.is_symlink() else folders).append(entry.path)
+
+
+def _is_hidden(status: os.stat_result) -> bool:
+    """Such as AppData on Windows and Library on macOS."""
+    return bool(
+        getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN
+        or getattr(status, "st_flags", 0) & stat.UF_HIDDEN
+    )
 
 
 def is_clutter_folder(path: str) -> bool:

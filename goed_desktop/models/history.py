@@ -1,7 +1,9 @@
 """Undo and redo."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -38,6 +40,17 @@ class History(QObject):
         self._undone.clear()
         self.changed.emit()
 
+    @contextmanager
+    def as_one(self, title: str) -> Iterator[None]:
+        """Join the steps recorded inside into one."""
+        start = len(self._done)
+        try:
+            yield
+        finally:
+            if steps := self._done[start:]:
+                del self._done[start:]
+                self.record(title, partial(_reverse_all, [step.reverse for step in steps]))
+
     def undo(self) -> None:
         self._reverse(self._done, self._undone)
 
@@ -61,3 +74,7 @@ class History(QObject):
             target.append(_Step(source[-1].title, source[-1].reverse()))
             source.pop()
             self.changed.emit()
+
+
+def _reverse_all(reversals: list[Reversal]) -> Reversal:
+    return partial(_reverse_all, [reverse() for reverse in reversed(reversals)])

@@ -203,9 +203,9 @@ class LibraryModel(QObject):
         self.complete = True
         self._finished()
         self._say(self.library.notice if self.library else "")
-        if missing_model:
+        if missing_model and self.has_words:
             self.use_words(False)
-            self._say(missing_model)
+        self._say(missing_model)
 
     def _failed(self, message: str) -> None:
         self._finished()

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from goed_desktop.actions import write_new
 from goed_desktop.errors import UserError
 from goed_desktop.models.history import History, Reversal
 from goed_desktop.models.library_model import LibraryModel
 from goed_desktop.models.results import new_matches
 from goed_desktop.models.search_model import SearchModel
 from goed_desktop.models.worker import Worker
-from goed_desktop.places import written_whole
 from goed_desktop.progress import Progress
 from goed_desktop.search.library import Library
 from goed_desktop.search.search import Search
@@ -66,22 +66,15 @@ class SavedModel(QObject):
         self._search.open(self._store.add(query, self._library.folders, name or path.stem))
 
     def export_to(self, search: int, path: Path) -> None:
-        entry, query, library = (
-            self._store.entry(search),
-            self._store.load(search),
-            self._library.library,
-        )
+        entry, query = self._store.entry(search), self._store.load(search)
+        library = self._library.library
 
         def job(_: Progress) -> str:
             assert entry and library
             corpus = library.corpus(words=query.has_words)
             text = export_search(entry.name or path.stem, query, corpus)
-            try:
-                with written_whole(path) as scratch:
-                    scratch.write_text(text, encoding="utf-8")
-            except OSError as error:
-                raise UserError(f"Cannot write {path}: {error.strerror}") from error
-            return f"Exported to {path.name}. It holds no pictures and no file names."
+            written = write_new(text.encode(), path)
+            return f"Exported to {written.name}. It holds no pictures and no file names."
 
         if entry and library:
             self._exporter.submit(job, self.noticed.emit)

@@ -47,9 +47,9 @@ class _Made:
 
 
 def to_qimage(image: Image.Image) -> QImage:
-    data = image.tobytes("raw", "BGRX")
-    unowned = QImage(data, image.width, image.height, QImage.Format.Format_RGB32)
-    return unowned.copy()
+    data = image.tobytes()
+    borrowed = QImage(data, *image.size, 3 * image.width, QImage.Format.Format_RGB888)
+    return borrowed.convertToFormat(QImage.Format.Format_RGB32)
 
 
 class Thumbnails(QObject):

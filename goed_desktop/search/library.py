@@ -241,7 +241,9 @@ def repairing(job: Callable[[], T]) -> T:
 
 def _absolute(paths: PathLike | Iterable[PathLike]) -> list[str]:
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return list(dict.fromkeys(os.path.abspath(os.path.expanduser(path)) for path in given))
+    # On Windows one folder has many spellings, and only the real path has its true letter case.
+    absolute = os.path.realpath if os.name == "nt" else os.path.abspath
+    return list(dict.fromkeys(absolute(os.path.expanduser(path)) for path in given))
 
 
 def _outermost(folders: list[str]) -> list[str]:

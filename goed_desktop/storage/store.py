@@ -92,10 +92,11 @@ class Store:
     ) -> int:
         """Store a new search; `number` gives a deleted one its old id back."""
         with self._writing():
-            [(search,)] = self._db.execute(
-                "INSERT INTO searches VALUES (?, ?, ?, '', x'', 0) RETURNING id",
+            self._db.execute(
+                "INSERT INTO searches VALUES (?, ?, ?, '', x'', 0)",
                 (number, name and self._free_name(name, None), json.dumps(list(folders))),
             )
+            [(search,)] = self._db.execute("SELECT last_insert_rowid()")
             self._write(search, Query(), query)
         return int(search)
 

@@ -31,11 +31,17 @@ def open_window(folders: Sequence[str]) -> MainWindow:
     return window
 
 
-def launch(folders: Sequence[str]) -> None:
+def make_application() -> QApplication:
     app = QApplication(["goed-desktop"])
     app.setApplicationName("GOED Desktop")
     app.setDesktopFileName("goed-desktop")
     app.setWindowIcon(QIcon(str(resource("icon.svg"))))
+    gc.freeze()  # Modules live for good; scanning them at each collection would stall the window.
+    return app
+
+
+def launch(folders: Sequence[str]) -> None:
+    app = make_application()
     try:
         window = open_window(folders)
     except UserError as error:
@@ -50,7 +56,6 @@ def launch(folders: Sequence[str]) -> None:
     heartbeat = QTimer(app, interval=200)
     heartbeat.timeout.connect(lambda: None)  # Python handles signals only while it runs.
     heartbeat.start()
-    gc.freeze()  # Start-up's objects live for good; scanning them again would stall the window.
     app.exec()
     if not window.workspace.close():
         os._exit(0)  # All is saved, and a decoder deep in a huge photo cannot be interrupted.

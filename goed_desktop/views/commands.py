@@ -89,7 +89,7 @@ MENUS: dict[str, list[Command | None]] = {
         _anywhere("export_list", "Export a List of Paths…"),
         _anywhere("keyword", "Write a Keyword to Sidecars…", "Ctrl+K"),
         None,
-        _in_grid("trash", "Move to Trash…", "Delete"),
+        _in_grid("trash", "Move to Trash…", "Delete", "Ctrl+Backspace"),
     ],
     "&View": [
         _anywhere("show_search", "Search", "Ctrl+1"),

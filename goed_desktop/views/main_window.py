@@ -1,6 +1,7 @@
 """The window: it puts the parts side by side, and remembers where."""
 
 import os
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
@@ -27,6 +28,9 @@ from goed_desktop.views.toast import Toast
 from goed_desktop.views.welcome import Welcome
 from goed_desktop.views.widgets import column, row
 
+if TYPE_CHECKING:
+    from goed_desktop.views.compare.page import ComparePage
+
 
 class MainWindow(QMainWindow):
     def __init__(self, workspace: Workspace) -> None:
@@ -35,7 +39,7 @@ class MainWindow(QMainWindow):
         self.commands = commands = Commands(self)
         self.sidebar, self.query_bar = Sidebar(commands), QueryBar(commands)
         self.page, self.status = SearchPage(workspace, commands), StatusBar(workspace, commands)
-        self.compare: QWidget | None = None
+        self.compare: ComparePage | None = None
         self.tabs, self._pages, self._screens = (
             QTabBar(expanding=False),
             QStackedWidget(),
@@ -69,7 +73,7 @@ class MainWindow(QMainWindow):
         )
         slider.valueChanged.connect(self.page.results.grid.set_tile_width)
         self.tabs.currentChanged.connect(self._show_tab)
-        self.query_bar.words_entered.connect(self.page.take_focus)
+        self.query_bar.words_entered.connect(self._focus_page)
         workspace.noticed.connect(self.toast.say)
         workspace.history.changed.connect(self._show_history)
         workspace.library.opened.connect(self._show_library)
@@ -135,7 +139,19 @@ class MainWindow(QMainWindow):
         apply_theme(self.workspace.store.preference("theme", "system"))
 
     def _show_tab(self, index: int) -> None:
+        if index and not self.compare:
+            from goed_desktop.views.compare.page import ComparePage  # Only for those who want it.
+
+            self.compare = ComparePage(self.workspace, self.commands)
+            self.compare.carried_on.connect(self.commands["show_search"].trigger)
+            self.compare.set_tile_width(self.status.tile_width.value())
+            self.status.tile_width.valueChanged.connect(self.compare.set_tile_width)
+            self._pages.addWidget(self.compare)
         self._pages.setCurrentIndex(index)
+        self._focus_page()
+
+    def _focus_page(self) -> None:
+        (self.compare if self.compare and self.tabs.currentIndex() else self.page).take_focus()
 
     def _show_library(self) -> None:
         is_open = bool(self.workspace.library.folders)

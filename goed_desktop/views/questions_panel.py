@@ -78,6 +78,5 @@ class QuestionsPanel(QWidget):
         self.grid.message = (
             "No questions left\nEvery photo here has been asked about." if done else ""
         )
-        self._commands.enable(asked, "rest_are_no")
-        self._commands.enable(results.matching is not None, "next_round")
+        self._commands.enable(not query.is_empty, "rest_are_no", "next_round", "update")
         self.grid.redraw()

@@ -138,7 +138,7 @@ class ResultsPanel(QWidget):
         for widget in (self.view, self._select):
             widget.setVisible(not query.is_empty)
         self._update.setVisible(model.outdated)
-        self._commands.enable(is_ranked, "update", "select_matches", "go_to_line")
+        self._commands.enable(is_ranked, "select_matches", "go_to_line")
         self._commands.enable(self.grid.line_is_movable, "end_here")
         self._commands.enable(query.cut, "reset_line")
         if query.scope != self._scope:

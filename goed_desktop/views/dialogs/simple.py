@@ -1,5 +1,6 @@
 """Questions, and choosing files."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -101,7 +102,7 @@ def choose_target(
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replaces)
     dialog.setDefaultSuffix(Path(name).suffix)
-    dialog.selectFile(name.replace("/", " ").replace("\\", " "))
+    dialog.selectFile(re.sub(r'[\\/:*?"<>|]', " ", name))
     _choose(dialog, lambda paths: then(paths[0]))
 
 

@@ -1,0 +1,139 @@
+"""Kills the real window at random moments, while it indexes and a user marks, and checks the rest.
+
+python benchmarks/kills.py [--kills 200]
+"""
+
+import argparse
+import io
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+FEATURES = "classic"
+UNINDEXED = 600
+
+
+def victim(folder: str) -> None:
+    """Mark without pause, and report what the window has painted."""
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from goed_desktop.search.query import Answer
+    from goed_desktop.views.application import open_window
+
+    app = QApplication([])
+    window = open_window([folder])
+    search, library = window.workspace.search, window.workspace.library
+    grid = window.page.questions.grid
+
+    def report(*event: object) -> None:
+        os.write(1, json.dumps([time.time(), *event]).encode() + b"\n")
+
+    def act() -> None:
+        if search.query.is_empty and not search.busy:
+            search.search_like([min(Path(folder).iterdir())])
+        free = [t for t in range(len(grid.tiles)) if not search.answer_to(grid.tiles.content(t))]
+        if free:
+            content = grid.tiles.content(free[0])
+            grid.mark(np.array(free[:1]), random.choice(list(Answer)))
+            grid.viewport().repaint()
+            report("mark", content, grid.answer_of(content))
+        else:
+            window.commands["next_round"].trigger()
+        if library.status.total:
+            report("indexed", library.status.done)
+
+    timer = QTimer(interval=100)
+    timer.timeout.connect(act)
+    timer.start()
+    report("started")
+    app.exec()
+
+
+def add_photos(folder: Path, count: int) -> None:
+    for number in range(len(os.listdir(folder)), count):
+        noise = np.random.default_rng(number).integers(0, 256, (12, 16, 3), np.uint8)
+        Image.fromarray(noise).resize((320, 240)).save(jpeg := io.BytesIO(), "JPEG")
+        (folder / f"{number:06}.jpg").write_bytes(jpeg.getvalue())
+
+
+def kill_once(folder: Path, rng: random.Random) -> tuple[float, list[list]]:
+    """When the kill came, and what the window had reported. One in five comes during start-up."""
+    command = [sys.executable, __file__, "--victim", str(folder)]
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=environment
+    ) as child:
+        if is_started := rng.random() > 0.2:
+            child.stdout.readline()
+        time.sleep(rng.uniform(0, 3 if is_started else 1))
+        was_alive, killed = child.poll() is None, time.time()
+        child.kill()
+        events, errors = child.communicate()
+    if not was_alive or b"Traceback" in errors:
+        raise RuntimeError(errors.decode())
+    return killed, [json.loads(line) for line in events.splitlines()]
+
+
+def measure(kills: int, scratch: Path, seed: int = 0) -> dict[str, float]:
+    """It works in whatever GOED_DESKTOP_HOME names."""
+    from goed_desktop import Library
+    from goed_desktop.library.decode import open_preview
+    from goed_desktop.search.sample import Sample
+    from goed_desktop.storage.store import Store
+
+    rng, folder = random.Random(seed), scratch / "photos"
+    folder.mkdir()
+    with closing(Store()) as store:
+        store.prefer("features", FEATURES)
+    shown, lost, saved, most_seconds = {}, set(), 0, 0.0
+    for _ in range(kills):
+        add_photos(folder, saved + UNINDEXED)
+        killed, events = kill_once(folder, rng)
+        shown |= {event[2]: event[3] for event in events if event[1] == "mark"}
+        with closing(Store()) as store:
+            search = store.preference("open search")
+            marks = store.load(search).marks if search else {}
+        lost |= {c for c, answer in shown.items() if c not in marks or marks[c].answer != answer}
+        saved = int(Library(folder, FEATURES).inventory().photos.ready.sum())
+        unsaved = [event[0] for event in events if event[1] == "indexed" and event[2] > saved]
+        most_seconds = max(most_seconds, killed - min(unsaved, default=killed))
+    library = Library(folder, FEATURES)
+    report, corpus, wrong = library.index(), library.corpus(), 0
+    for row in rng.sample(range(len(corpus)), 100):
+        picture = open_preview(Sample.of(corpus.photos.path(row)).preview)
+        [cached] = corpus.example(row).vectors.values()
+        wrong += not np.allclose(cached, library.features[0].extract([picture])[0], atol=0.01)
+    return {
+        "marks shown": len(shown),
+        "marks lost": len(lost),
+        "most seconds of indexing lost": round(most_seconds, 1),
+        "photos missing at the end": len(os.listdir(folder)) - report.photos,
+        "wrong vectors among 100": wrong,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--victim", help=argparse.SUPPRESS)
+    args = parser.parse_args()
+    if args.victim:
+        return victim(args.victim)
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["GOED_DESKTOP_HOME"] = os.path.join(scratch, "home")
+        for name, figure in measure(args.kills, Path(scratch)).items():
+            print(f"{name}: {figure}")
+
+
+if __name__ == "__main__":
+    main()

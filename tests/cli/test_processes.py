@@ -1,0 +1,109 @@
+"""Real processes, on bad days."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+
+from benchmarks import kills
+from goed_desktop import Library
+from goed_desktop.library.features import FEATURES
+from tests.pictures import make_album
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and limits")
+PROGRAM = [sys.executable, "-m", "goed_desktop"]
+
+
+def start(*words, program=PROGRAM, **environment):
+    return subprocess.Popen(
+        [*program, *map(str, words)],
+        env=os.environ | environment,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+    )
+
+
+def finish(process):
+    out, err = process.communicate(timeout=300)
+    assert "Traceback" not in err
+    return process.returncode, out, err
+
+
+def wait_for_vectors(home, process):
+    while not any(home.glob("cache/vectors/*/*.joblib")):
+        assert process.poll() is None
+        time.sleep(0.05)
+
+
+def test_kills_lose_no_mark_and_spoil_no_vector(tmp_path):
+    figures = kills.measure(5, tmp_path, seed=2)
+    assert figures["marks shown"] > 0
+    assert figures["marks lost"] == figures["photos missing at the end"] == 0
+    assert figures["wrong vectors among 100"] == 0
+
+
+def test_the_window_and_two_commands_index_one_folder_at_once(tmp_path):
+    FEATURES["visual"].prepare()
+    album = make_album(tmp_path / "photos", each=30)
+    window = start(album)
+    runs = [start("index", album, "--json") for _ in range(2)]
+    assert [json.loads(finish(run)[1])["photos"] for run in runs] == [90, 90]
+    window.terminate()
+    assert finish(window)[0] == 0
+    assert Library(album).index().computed == 0
+
+
+def test_closing_in_mid_work_exits_cleanly_and_keeps_the_work(tmp_path, home):
+    album = make_album(tmp_path / "photos", each=300)
+    wait_for_vectors(home, window := start(album))
+    window.terminate()
+    assert finish(window)[0] == 0
+    assert 0 < Library(album).inventory().photos.ready.sum() < 900
+    assert not (home / "data" / "log.txt").read_text()
+
+
+@pytest.mark.parametrize("room", [0, 20_000, 60_000])
+def test_a_full_disk_is_a_clear_message_and_does_no_harm(album, room):
+    limited = (
+        f"import resource, sys; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}));"
+        "from goed_desktop.cli import main; sys.exit(main())"
+    )
+    status, _, err = finish(
+        start("index", album, "--features", "classic", program=[sys.executable, "-Bc", limited])
+    )
+    assert status == 2 and "the cache in" in err.splitlines()[-1]
+    report = Library(album, "classic").index()
+    assert (report.photos, report.skipped) == (24, [])
+
+
+def test_a_home_that_cannot_be_written_is_a_clear_message(album):
+    status, _, err = finish(start("index", album, GOED_DESKTOP_HOME="/proc/version/home"))
+    assert status == 2 and "Cannot create" in err
+
+
+def test_with_no_network_and_no_model_it_says_so_and_uses_classic(album, tmp_path):
+    offline = {"XDG_CACHE_HOME": str(tmp_path), "HF_HOME": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    status, out, err = finish(
+        start("search", album, "--like", album / "boats" / "00.jpg", **offline)
+    )
+    assert (status, len(out.splitlines())) == (0, 24) and "classic" in err
+    status, _, err = finish(start("index", album, "--features", "visual", **offline))
+    assert status == 2 and "download" in err
+
+
+def test_with_the_model_on_disk_no_socket_is_opened(album):
+    FEATURES["visual"].prepare()
+    watched = (
+        "import os, sys; sys.addaudithook(lambda event, _: event in"
+        " ('socket.connect', 'socket.getaddrinfo', 'socket.sendto') and os._exit(9));"
+        "from goed_desktop.cli import main; sys.exit(main())"
+    )
+    photo = album / "boats" / "00.jpg"
+    assert (
+        finish(start("search", album, "--like", photo, program=[sys.executable, "-c", watched]))[0]
+        == 0
+    )

@@ -1,0 +1,74 @@
+"""The cache mends itself."""
+
+import random
+
+import numpy as np
+import pytest
+
+from goed_desktop import Library
+from goed_desktop.library import inventory
+from goed_desktop.library.features import FEATURES
+from goed_desktop.library.vectors import VectorCache
+from goed_desktop.places import cache_folder
+from tests.pictures import save
+
+
+def flip(path):
+    data = bytearray(path.read_bytes())
+    start = len(data) // 2 if path.suffix != ".sqlite" else 4096
+    data[start:] = random.Random(0).randbytes(len(data) - start)
+    path.write_bytes(data)
+
+
+DAMAGE = {
+    "deleted": lambda path: path.unlink(),
+    "emptied": lambda path: path.write_bytes(b""),
+    "cut short": lambda path: path.write_bytes(path.read_bytes()[: path.stat().st_size // 2]),
+    "overwritten": lambda path: path.write_bytes(b"garbage" * 999),
+    "scrambled": flip,
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize(
+    "files", ["*.sqlite", "vectors/*/*", "previews*/*/*", "inventories*/*", "**/*"]
+)
+def test_damage_is_repaired_with_no_help(album, monkeypatch, files, damage):
+    monkeypatch.setattr(inventory, "_SNAPSHOT_FROM", 1)
+
+    def results(features="moments"):
+        return Library(album, features).search(like=album / "boats" / "00.jpg").results()
+
+    before = results()
+    victims = [path for path in cache_folder().glob(files) if path.is_file()]
+    assert victims
+    for path in victims:
+        DAMAGE[damage](path)
+    assert results() == before
+
+
+def test_later_features_read_previews_not_originals(album, monkeypatch):
+    Library(album, "moments").index()
+    monkeypatch.setattr("goed_desktop.library.previews.decode", None)
+    assert Library(album, "classic").index().computed == 24
+
+
+def test_a_snapshot_is_not_used_once_outdated(album, monkeypatch):
+    monkeypatch.setattr(inventory, "_SNAPSHOT_FROM", 1)
+    Library(album, "moments").index()
+    save(album / "boats" / "new.jpg", seed=50)
+    Library(album / "boats", "moments").index()
+    assert len(Library(album, "moments").inventory().photos) == 25
+
+
+def test_small_files_merge_without_losing_or_shifting_a_vector():
+    feature, rng = FEATURES["moments"], np.random.default_rng(0)
+    cache = VectorCache(feature)
+    contents, vectors = rng.integers(-(2**63), 2**63, 120), rng.random((120, feature.size), "f4")
+    for part in np.split(np.arange(120), 40):
+        cache.add(contents[part], vectors[part])
+    wanted = rng.integers(0, 120, 300)
+    out = np.zeros((301, feature.size), "f4")
+    found = cache.fill(np.append(contents[wanted], 7), out)
+    assert len(cache.files()) < 17 and found.tolist() == [True] * 300 + [False]
+    assert np.array_equal(out[:300], vectors[wanted])

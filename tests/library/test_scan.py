@@ -1,0 +1,286 @@
+"""Ordinary folders scan, and changes to them are understood."""
+
+import os
+import shutil
+import stat
+import sys
+from pathlib import Path
+
+import pytest
+
+from goed_desktop import Library, UserError
+from goed_desktop.library import walk
+from goed_desktop.library.features.feature import Feature
+from goed_desktop.progress import Cancelled
+from tests.pictures import exif, save
+
+posix = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's file names and links")
+
+
+def library_of(*folders, **options):
+    return Library(folders, ["moments"], **options)
+
+
+def listed(library):
+    library.index()
+    return sorted(match.path for match in library.search().results())
+
+
+def last(search):
+    return search.results()[-1].path
+
+
+def test_a_second_run_computes_nothing(album):
+    assert library_of(album).index().computed == 24
+    assert library_of(album).index().computed == 0
+
+
+def test_subfolders_parents_and_copies_reuse_what_is_computed(album, tmp_path):
+    assert library_of(album / "boats").index().computed == 8
+    assert library_of(album).index().computed == 16
+    assert library_of(album / "fields").index().computed == 0
+    copy = shutil.copytree(album / "boats", tmp_path / "photos copy")
+    report = library_of(album, album / "boats", copy).index()
+    assert (report.photos, report.computed) == (32, 0)
+
+
+@posix
+def test_any_name_is_a_name(tmp_path):
+    names = ["a b.JPG", "ünï 写真.jpg", "<b>&'\";--.jpg", "-rf.jpg", "line\nbreak.jpg", "%s{0}.jpg"]
+    names += [
+        os.fsdecode(b"\xff\xfe.jpg"),
+        "x" * 251 + ".jpg",
+        "no suffix",
+        "really a jpeg.png",
+        ".hidden.jpg",
+    ]
+    paths = [
+        save(tmp_path / name / name, seed=n, format="JPEG") for n, name in enumerate(names[:-1])
+    ]
+    paths.append(save(tmp_path / names[-1], seed=99))
+    library = library_of(tmp_path)
+    assert listed(library) == sorted(paths)
+    assert all(library.corpus().photos.row_of(path) is not None for path in paths)
+
+
+def test_clutter_is_neither_a_photo_nor_an_error(album, monkeypatch):
+    monkeypatch.setenv("GOED_DESKTOP_HOME", str(album / "our own"))
+    for name in (
+        "._00.jpg",
+        "@eaDir/a.jpg",
+        "$RECYCLE.BIN/a.jpg",
+        ".Trash-1000/a.jpg",
+        "#recycle/a.jpg",
+        ".thumbnails/a.jpg",
+        "a.jpg_original",
+        "b.jpg.part",
+    ):
+        save(album / name, seed=50, format="JPEG")
+    (album / "notes.txt").write_text("hello")
+    (album / "film.MP4").write_bytes(b"film")
+    library_of(album).index()
+    report = library_of(album).index()
+    assert (report.photos, report.videos, report.skipped) == (24, 1, [])
+
+
+@posix
+def test_links_are_followed_once_and_never_upwards(album, tmp_path):
+    save(tmp_path / "beside.jpg", seed=60)
+    linked = save(tmp_path / "elsewhere" / "a.jpg", seed=61)
+    for name, target in {
+        "loop": album,
+        "up": tmp_path,
+        "again": album / "boats",
+        "self": "self",
+        "dangling.jpg": "nowhere",
+        "more": linked.parent,
+    }.items():
+        (album / name).symlink_to(target)
+    os.mkfifo(album / "pipe.jpg")
+    assert listed(library_of(album)) == sorted(
+        [*album.glob("[bfs]*s/*.jpg"), album / "more" / "a.jpg"]
+    )
+
+
+def test_excluded_folders_are_left_out(album):
+    library_of(album).index()
+    assert {p.parent.name for p in listed(library_of(album, exclude=album / "boats"))} == {
+        "fields",
+        "sunsets",
+    }
+
+
+def test_unreadable_files_are_listed_and_shift_nothing(album):
+    clean = library_of(album).search(like=album / "boats" / "00.jpg").results()
+    (album / "boats" / "00a.jpg").write_bytes(b"")
+    (album / "boats" / "03a.jpg").write_bytes(b"\xff\xd8\xff nonsense")
+    shutil.rmtree(os.environ["GOED_DESKTOP_HOME"])
+    for _ in range(2):
+        library = library_of(album)
+        skipped = library.index().skipped
+        assert [each.path.name for each in skipped] == ["00a.jpg", "03a.jpg"]
+        assert all(each.reason for each in skipped)
+    assert library.search(like=album / "boats" / "00.jpg").results() == clean
+    save(album / "boats" / "00a.jpg", seed=70)  # The copy has finished.
+    assert library.index().photos == 25
+
+
+def test_an_unreadable_folder_is_listed_and_nothing_is_forgotten(album, monkeypatch):
+    library_of(album).index()
+    scandir = os.scandir
+
+    def refusing(path):  # File modes do not stop root, who may be running this.
+        if Path(path) == album / "boats":
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", refusing)
+        report = library_of(album).index()
+    assert (report.photos, report.offline, report.skipped[0].path) == (16, 8, album / "boats")
+    report = library_of(album).index()
+    assert (report.photos, report.computed, report.skipped) == (24, 0, [])
+
+
+def test_cloud_placeholders_are_not_opened(album, monkeypatch):
+    library_of(album).index()
+    (album / ".gone.heic.icloud").write_bytes(b"stub")
+    evicted = {album / "boats" / "00.jpg", save(album / "never here.jpg", seed=80)}
+    inodes = {path.stat().st_ino for path in evicted}
+    monkeypatch.setattr(walk, "is_placeholder", lambda status: status.st_ino in inodes)
+    report = library_of(album).index()
+    assert (report.photos, report.computed) == (24, 0)
+    assert {each.path.name for each in report.skipped} == {"gone.heic", "never here.jpg"}
+    inodes.clear()
+    assert library_of(album).index().computed == 1
+
+
+def test_moves_recompute_nothing_and_keep_marks(album):
+    library = library_of(album)
+    search = library.search(like=album / "boats" / "00.jpg")
+    search.mark(album / "boats" / "01.jpg", False)
+    (album / "boats").rename(album / "ships")
+    assert (library.index().computed, last(search)) == (0, album / "ships" / "01.jpg")
+    moved = (album / "ships" / "01.jpg").rename(album / "renamed.jpg")
+    assert (library.index().computed, last(search)) == (0, moved)
+
+
+def test_an_edit_recomputes_and_keeps_marks_even_with_its_time_put_back(album):
+    library, photo = library_of(album), album / "boats" / "01.jpg"
+    search = library.search(like=album / "boats" / "00.jpg")
+    search.mark(photo, False)
+    before, data = photo.stat(), bytearray(photo.read_bytes())
+    data[14] ^= 1  # The stated resolution.
+    photo.write_bytes(data)
+    os.utime(photo, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert (library.index().computed, last(search)) == (1, photo)
+
+
+def test_marks_follow_edits_and_moves_that_the_search_never_saw(album):
+    search = library_of(album).search(like=album / "boats" / "00.jpg")
+    photo = save(album / "boats" / "01.jpg", seed=1, exif=exif("2020:01:02 03:04:05"))
+    search.mark(photo, False)
+    library_of(album).index()
+    photo.unlink()
+    tags = exif("2020:01:02 03:04:05")
+    tags[0x4746] = 5  # Rated and renamed in one go.
+    photo = save(album / "rated.jpg", seed=1, exif=tags)
+    library_of(album).index()
+    save(photo, seed=1, quality=30)
+    library_of(album).index()
+    photo = photo.rename(album / "fields" / "last.jpg")
+    assert last(library_of(album).resume(search.query)) == photo
+
+
+def test_swapped_and_reused_names_do_not_steal_marks(album):
+    library, (one, two) = library_of(album), (album / "boats" / f"0{n}.jpg" for n in (1, 2))
+    search = library.search(like=album / "boats" / "00.jpg")
+    search.mark(one, False)
+    one.rename(album / "t")
+    two.rename(one)
+    (album / "t").rename(two)
+    library.index()
+    assert [mark.sample.path for mark in search.query.marks.values()] == [two]
+    moved = two.rename(album / "moved.jpg")
+    save(two, seed=90)
+    library.index()
+    assert [mark.sample.path for mark in search.query.marks.values()] == [moved]
+
+
+def test_a_deleted_photo_goes_but_its_mark_still_teaches(album):
+    library = Library(album)
+    search = library.search()
+    search.mark(photo := album / "sunsets" / "00.jpg", True)
+    photo.unlink()
+    report = library.index()
+    assert (report.photos, report.offline) == (23, 0)
+    assert {match.path.parent.name for match in search.results(7)} == {"sunsets"}
+
+
+@pytest.mark.parametrize("mount_point_stays", [True, False])
+def test_an_unplugged_drive_is_not_a_deletion(album, tmp_path, mount_point_stays):
+    other = save(tmp_path / "other" / "a.jpg", seed=95).parent
+    library_of(album, other).index()
+    away = album.rename(tmp_path / "away")
+    if mount_point_stays:
+        album.mkdir()
+    report = library_of(album, other).index()
+    assert (report.photos, report.offline) == (1, 24)
+    with pytest.raises(UserError, match="24 photos are offline"):
+        library_of(album).index()
+    away.replace(album)
+    report = library_of(album, other).index()
+    assert (report.photos, report.computed, report.offline) == (25, 0, 0)
+
+
+def test_an_empty_mount_point_inside_is_offline_but_an_emptied_folder_is_not(album, tmp_path):
+    library_of(album).index()
+    (album / "boats").rename(tmp_path / "away")
+    (album / "boats").mkdir()
+    for photo in (album / "fields").iterdir():
+        photo.unlink()
+    for _ in range(2):
+        report = library_of(album).index()
+        assert (report.photos, report.offline) == (8, 8)
+
+
+def test_a_cancelled_scan_forgets_nothing(album):
+    library_of(album).index()
+
+    def cancel(stage, done, total):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        library_of(album).index(cancel)
+    assert library_of(album).inventory().photos.ready.sum() == 24
+
+
+def test_the_folder_in_view_goes_first_then_the_newest(album, monkeypatch):
+    for age, photo in enumerate(sorted(album.rglob("*.jpg"))):
+        os.utime(photo, (1e9 - age, 1e9 - age))
+    library, extract = library_of(album), Feature.extract
+    library.scan()
+    colours = []
+
+    def noting(self, previews):
+        colours.extend(
+            max(range(3), key=p.resize((1, 1)).getpixel((0, 0)).__getitem__) for p in previews
+        )
+        return extract(self, previews)
+
+    monkeypatch.setattr(Feature, "extract", noting)
+    monkeypatch.setattr("joblib.cpu_count", lambda: 1)
+    library.compute(first=str(album / "sunsets"))
+    assert colours == [0] * 8 + [2] * 8 + [1] * 8
+
+
+@posix
+def test_photos_are_untouched_and_our_files_are_private(album, home):
+    def snapshot():
+        return {p: (p.stat().st_mtime_ns, p.is_file() and p.read_bytes()) for p in album.rglob("*")}
+
+    before = snapshot()
+    library_of(album).search(like=album / "boats" / "00.jpg").ask()
+    assert snapshot() == before
+    ours = [*home.iterdir(), *(path for path in home.rglob("*") if path.is_file())]
+    assert not [path for path in ours if stat.S_IMODE(path.stat().st_mode) & 0o077]

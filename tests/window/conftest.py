@@ -1,0 +1,52 @@
+import sys
+from contextlib import closing
+
+import pytest
+
+from goed_desktop.errors import UserError
+from goed_desktop.storage.store import Store
+from goed_desktop.views.application import open_window
+from goed_desktop.views.errors import ErrorReporter
+from tests.window.driver import User
+
+
+@pytest.fixture
+def launch(qtbot, monkeypatch):
+    """Opens real windows, none of which may leak a thread."""
+    users = []
+
+    def launch(*folders, features="visual", wait=True):
+        with closing(Store()) as store:
+            store.prefer("features", features)
+        window = open_window([str(folder) for folder in folders])
+        window.resize(1280, 800)
+        reporter, fail_the_test = ErrorReporter(window, window.toast), sys.excepthook
+
+        def report(kind, error, trace):
+            if isinstance(error, UserError):
+                reporter.report(error)
+            else:
+                fail_the_test(kind, error, trace)
+
+        monkeypatch.setattr(sys, "excepthook", report)
+        users.append(user := User(qtbot, window))
+        user.activate(window)
+        if wait:
+            user.settle()
+        return user
+
+    yield launch
+    monkeypatch.undo()
+    for user in users:
+        user.quit()
+
+
+@pytest.fixture
+def user(launch, album):
+    """A user in front of the window, with the album open and indexed."""
+    return launch(album)
+
+
+@pytest.fixture
+def window(user):
+    return user.window

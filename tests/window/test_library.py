@@ -1,0 +1,155 @@
+"""The window on folders that change, and on unlucky days."""
+
+import os
+import shutil
+import sqlite3
+
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QMessageBox, QPlainTextEdit
+
+from goed_desktop.places import cache_folder
+from goed_desktop.search.query import Answer
+from goed_desktop.views.commands import COMMANDS
+from goed_desktop.views.errors import ErrorReporter
+from tests.pictures import make_album, save
+
+
+def test_indexing_pauses_and_what_is_indexed_can_be_searched(launch, tmp_path):
+    album = make_album(tmp_path / "photos", each=150)
+    user = launch(album, features="classic", wait=False)
+    library = user.workspace.library
+    user.wait_until(lambda: library.status.total and library.status.done)
+    user.window.status.pause.click()
+    user.wait_until(lambda: 0 < library.inventory.photos.ready.sum() < 450)
+    assert "of 450 · paused" in user.window.status.text.text()
+    user.workspace.search.search_like([album / "boats" / "00.jpg"])
+    user.wait_until(lambda: len(user.questions.tiles))
+    assert "indexed so far" in user.window.page.results.hint.text()
+    user.window.status.pause.click()
+    user.settle()
+    assert user.window.status.text.text() == "450 photos indexed"
+    assert len(user.results.tiles.photos) == 450
+
+
+def test_changes_are_noticed_while_open_and_marks_follow(user, album):
+    user.search_like(album / "boats" / "00.jpg")
+    user.click(user.results, album / "boats" / "01.jpg", "no")
+    user.click(user.results, album / "fields" / "01.jpg", "yes")
+    user.push("Update results")
+    moved = (album / "boats" / "01.jpg").rename(album / "renamed.jpg")
+    edited = save(album / "fields" / "01.jpg", "fields", 1, quality=40)
+    added = save(album / "new" / "a.jpg", "sunsets", 50)
+    (deleted := album / "sunsets" / "03.jpg").unlink()
+
+    def is_current():
+        paths = user.paths(user.results)
+        return (
+            added in paths and deleted not in paths and paths[-1] == moved and edited in paths[:2]
+        )
+
+    user.wait_until(is_current)
+    assert {(m.sample.path, m.answer) for m in user.query.marks.values()} == {
+        (moved, Answer.NO),
+        (edited, Answer.YES),
+    }
+
+
+def test_the_open_search_returns_even_without_the_cache(launch, user, album):
+    user.search_like(album / "boats" / "00.jpg")
+    user.answer_round(lambda path: path.parent.name == "boats")
+    query, questions, matches = user.query, user.paths(user.questions), user.matches()
+    user.quit()
+    shutil.rmtree(cache_folder())
+    again = launch()
+    assert (again.query, again.paths(again.questions), again.matches()) == (
+        query,
+        questions,
+        matches,
+    )
+
+
+def test_an_unplugged_drive_shows_as_offline(launch, user, album):
+    user.quit()
+    away = album.rename(album.with_name("away"))
+    user = launch()
+    assert user.window.status.others.text() == "24 photos offline"
+    user.search_like(album / "boats" / "00.jpg")
+    assert len(user.questions.tiles) == 10
+    away.rename(album)
+    user.wait_until(lambda: not user.window.status.others.text())
+
+
+def test_skipped_files_are_one_click_away_and_names_stay_text(launch, album):
+    (album / "<b>broken & odd.jpg").write_bytes(b"nothing")
+    (album / "clip.MOV").write_bytes(b"film")
+    save(album / os.fsdecode(b"<img src=x>\xff") / "a.jpg", seed=40)
+    user = launch(album)
+    assert user.window.status.others.text() == "1 video not searched"
+    user.push("1 file skipped")
+    assert "<b>broken & odd.jpg" in user.dialog().findChild(QPlainTextEdit).toPlainText()
+    tree = user.window.sidebar.folders
+    item = tree.topLevelItem(1).child(0)
+    assert item.text(0) == "<img src=x>\ufffd" and "<img" not in item.toolTip(0)
+    tree.setCurrentItem(item)
+    user.settle()
+    assert user.heading == "1 photo"
+
+
+def test_an_empty_folder_says_what_to_do(launch, tmp_path):
+    assert launch(tmp_path).results.message.startswith("No photos in this folder")
+
+
+def test_a_folder_can_be_left_out_and_forgotten(user, album):
+    user.workspace.library.exclude(str(album / "fields"))
+    user.settle()
+    assert user.heading == "16 photos"
+    user.command("settings")
+    user.push("Include")
+    assert user.heading == "24 photos"
+    user.push("Forget…")
+    user.accept()
+    assert not user.workspace.library.folders
+    assert not list(cache_folder().glob("previews*/*/*"))
+    assert len(list(album.rglob("*.jpg"))) == 24
+
+
+def test_settings_show_and_clear_the_cache(user):
+    user.command("settings")
+    assert "MB" in user.dialog().cache_size.text()
+    (stray := cache_folder() / "stray").touch()
+    user.push("Clear…")
+    user.accept()
+    assert not stray.exists() and user.window.status.text.text() == "24 photos indexed"
+
+
+def test_a_mark_that_cannot_be_stored_is_not_shown(user, album):
+    user.search_like(album / "boats" / "00.jpg")
+    user.workspace.store._db.execute("PRAGMA busy_timeout = 10")
+    other = sqlite3.connect(user.workspace.store.path)
+    other.execute("BEGIN IMMEDIATE")
+    user.click(user.questions, 0)
+    user.wait_until(lambda: "saved searches" in user.notice)
+    other.close()
+    assert not user.query.marks
+
+
+def test_an_unexpected_error_gets_a_dialog_and_the_log(user, caplog):
+    ErrorReporter(user.window, user.window.toast).report(RuntimeError("<b>odd</b>"))
+    assert "<b>odd</b>" in user.window.findChild(QMessageBox).text()
+    assert "RuntimeError" in caplog.text
+
+
+def test_the_layout_is_remembered(launch, user):
+    user.press("Ctrl++", "Ctrl++")
+    width = user.results.page.width
+    user.quit()
+    assert launch().results.page.width == width > 200
+
+
+def test_controls_have_names_and_shortcuts_do_not_clash(user, album):
+    user.search_like(album / "boats" / "00.jpg")
+    for kind in (QAbstractButton, QComboBox, QLineEdit):
+        for control in user.window.findChildren(kind):
+            if control.isVisible() and not isinstance(control.parent(), QLineEdit):
+                assert control.accessibleName() or (kind is QAbstractButton and control.text())
+    keys = [key for command in COMMANDS.values() for key in command.keys]
+    assert len(keys) == len(set(keys))
