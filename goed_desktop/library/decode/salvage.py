@@ -33,7 +33,11 @@ def _bare_png(data: bytes) -> bytes:
     return b"".join([*parts, struct.pack(">I4sI", 0, b"IEND", zlib.crc32(b"IEND"))])
 
 
-STRIPPERS = {"JPEG": _bare_jpeg, "PNG": _bare_png}
+def _bare_avif(data: bytes) -> bytes:
+    return re.sub(rb"(?s)(infe.{8,10})Exif", rb"\1skip", data)  # Unknown items are passed over.
+
+
+STRIPPERS = {"JPEG": _bare_jpeg, "PNG": _bare_png, "AVIF": _bare_avif}
 """For each format, what rewrites a file with no metadata and a proper end."""
 
 
