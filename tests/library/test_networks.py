@@ -79,7 +79,7 @@ def test_siglips_tokens_and_text_tower_in_32_bits(pictures, siglip_weights):
 def test_the_8_bit_networks_stay_close(pictures):
     assert least_cosine(visual.VISUAL.extract(pictures), dinov2_reference(visual.SIDE)) > 0.99
     assert least_cosine(words.WORDS.extract(pictures), REFERENCE["image"]) > 0.98
-    texts = [words.embed_text("a red car"), words.embed_text("glasses of beer")]
+    texts = run_all(words.MODEL.path("text.onnx"), REFERENCE["tokens"][:2])
     assert least_cosine(texts, REFERENCE["text"][:2]) > 0.99
 
 

@@ -28,7 +28,9 @@ _VERSION = "2"
 _TOKENIZER = "tokenizer.json"
 _END = 1
 _LONGEST_TEXT = 2000  # Characters: far more than fill the tokens.
-_PROMPT = "a photo of {}"
+_PROMPTS = ("a photo of {}", "a photo with {}")
+_BLANK_SHARE = 0.5
+"""This much of the empty prompts is taken away, or photos that suit any caption would lead."""
 
 
 def _convert(sources: Mapping[str, Path]) -> Iterator[tuple[str, bytes]]:
@@ -59,18 +61,22 @@ _IMAGE_TOWER = Network(lambda: MODEL.path("image.onnx"))
 _TEXT_TOWER = Network(lambda: MODEL.path("text.onnx"), accelerate=False)
 
 
-@functools.lru_cache(maxsize=256)
 def embed_text(text: str) -> Floats:
-    """A read-only unit vector, near those of the photos that the text describes.
+    """A unit vector, near those of the photos that the text describes.
 
     Only the first fifty words or so count. Raises `UserError` if there is no word at all.
     """
     words = text.strip()[:_LONGEST_TEXT].encode(errors="replace").decode()
     if not re.search(r"[^\W_]", words):
         raise UserError("the text has no words to search for")
-    vector = _TEXT_TOWER.run(tokens_of(_PROMPT.format(words)))
-    vector.flags.writeable = False
-    return vector
+    vector = _prompted(words) - _BLANK_SHARE * _prompted("")
+    return vector / np.linalg.norm(vector)
+
+
+@functools.lru_cache(maxsize=256)
+def _prompted(words: str) -> Floats:
+    vectors = [_TEXT_TOWER.run(tokens_of(prompt.format(words))) for prompt in _PROMPTS]
+    return np.asarray(np.mean(vectors, axis=0))
 
 
 def tokens_of(text: str) -> Ints:
