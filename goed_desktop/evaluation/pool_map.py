@@ -13,6 +13,8 @@ from goed_desktop.retrieval.order import best_rows
 from goed_desktop.retrieval.rankers import svm
 from goed_desktop.retrieval.settings import Settings
 
+_LINEAR_WITHIN = 0.15
+
 
 @dataclass(frozen=True, eq=False)
 class PoolMap:
@@ -24,7 +26,7 @@ class PoolMap:
     picks: Mapping[str, Mask]
     """For each selector, which of `rows` it asked about."""
     has_boundary: bool
-    """Then x is an SVM's score, and its boundary is the line x = 0."""
+    """Then x rises with an SVM's score, and its boundary is the line x = 0."""
 
 
 def map_pool(evidence: Evidence, picks: Mapping[str, Ints], size: int = 500) -> PoolMap:
@@ -44,7 +46,9 @@ def map_pool(evidence: Evidence, picks: Mapping[str, Ints], size: int = 500) -> 
     if boundary := has_both_kinds(evidence):
         along = scores[rows, None] - scores[rows].sum() / max(len(rows), 1)
         rest = points - along @ np.linalg.lstsq(along, points)[0]
-        places = np.c_[scores[rows], _main_directions(rest)[:, 0]]
+        # The marks lie far out, and on a linear scale would squeeze the pool into a sliver.
+        across = np.arcsinh(scores[rows] / _LINEAR_WITHIN)
+        places = np.c_[across, _main_directions(rest)[:, 0]]
     return PoolMap(
         rows,
         places,

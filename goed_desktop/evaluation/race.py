@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from threading import Event, Lock
+from typing import Any
 
 import numpy as np
 
@@ -20,22 +21,9 @@ from goed_desktop.retrieval.methods import method_named
 _LARGEST_CLASSIFIED = 10_000
 
 
-def evaluate(
-    contenders: Sequence[Contender],
-    truth: Truth,
-    protocol: Protocol = PROTOCOLS["everyday"],
-    *,
-    seed: int = 0,
-    jobs: int = -1,
-    cut_off: bool = False,
-    progress: Progress = silent,
-) -> Report:
-    """The finished report of `race`."""
-    for report in race(
-        contenders, truth, protocol, seed=seed, jobs=jobs, cut_off=cut_off, progress=progress
-    ):
-        finished = report
-    return finished
+def evaluate(contenders: Sequence[Contender], truth: Truth, *how: Any, **options: Any) -> Report:
+    """The finished report of `race`, which takes the same arguments."""
+    return deque(race(contenders, truth, *how, **options), maxlen=1)[0]
 
 
 def race(

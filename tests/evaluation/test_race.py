@@ -10,9 +10,11 @@ from goed_desktop.evaluation.arena import Contender
 from goed_desktop.evaluation.protocols import PROTOCOLS
 from goed_desktop.evaluation.race import evaluate, race
 from goed_desktop.evaluation.truth import Truth
+from goed_desktop.library.features import words
 from goed_desktop.progress import Cancelled
 from goed_desktop.retrieval.settings import Settings
 from goed_desktop.search.corpus import Corpus
+from tests.retrieval.cases import unit
 
 EVERYDAY = replace(PROTOCOLS["everyday"], queries=8, rounds=3)
 
@@ -44,6 +46,18 @@ def test_wrong_answers_cost_quality(corpus, truth):
         for rate in (0, 0.3)
     )
     assert wrong < right - 0.1
+
+
+def test_a_start_from_words_searches_for_the_topics_name(corpus, truth, monkeypatch):
+    vectors = corpus.space.vectors
+    meanings = {name: unit(vectors[rows].mean(axis=0)) for name, rows in truth.topics.items()}
+    monkeypatch.setattr(words, "embed_text", meanings.__getitem__)
+    contenders = field(Corpus.of_vectors({"words": vectors}), "nearest")
+    by_example, by_words = (
+        evaluate(contenders, truth, replace(EVERYDAY, start=start)).mean("map")[0, 0]
+        for start in ("example", "words")
+    )
+    assert by_words > by_example + 0.2
 
 
 def test_contenders_may_differ_in_features_and_settings(corpus, truth):
