@@ -1,13 +1,11 @@
 """The automatic comparison: a simulated user runs the columns in the background."""
 
-from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from goed_desktop.errors import UserError
 from goed_desktop.evaluation.protocols import Protocol
 from goed_desktop.evaluation.report import Report
 from goed_desktop.models.compare.corpora import Corpora
@@ -34,18 +32,19 @@ class Automatic(QObject):
         self._workspace, self._lineup, self._corpora = workspace, lineup, corpora
         self.tally: Tally | None = None
         self.metric, self.problem = METRICS[0], ""
+        self._order: tuple[TruthReader, Protocol] | None = None
         self._plan: Plan | None = None
         self._worker, self._exporter = Worker(self), Worker(self)
         self._tallied.connect(self._take, Qt.ConnectionType.QueuedConnection)
-        self._worker.busy_changed.connect(self.changed)
         self._worker.failed.connect(self._failed)
         self._exporter.failed.connect(workspace.noticed)
+        corpora.changed.connect(self._run)
         lineup.changed.connect(self._clear)
         workspace.library.opened.connect(self._clear)
 
     @property
     def busy(self) -> bool:
-        return self._worker.busy
+        return bool(self._order or self._plan)
 
     @property
     def ready(self) -> bool:
@@ -68,30 +67,38 @@ class Automatic(QObject):
         self.changed.emit()
 
     def start(self, read_truth: TruthReader, protocol: Protocol) -> None:
-        if not self.ready:
-            raise UserError("Some columns are still waiting for their features")
-        columns, scope = self._lineup.columns, self._workspace.search.query.scope
-        corpora = tuple(self._corpora.ready[column.features] for column in columns)
+        """On all the photos indexed by now."""
         self._clear()
-        self._plan = plan = Plan(columns, corpora, scope, read_truth, protocol)
-
-        def job(progress: Progress) -> None:
-            with closing(simulate(plan, progress)) as tallies:
-                for tally in tallies:
-                    self._tallied.emit(plan, tally)
-
-        self._worker.submit(job, lambda _: self.cancel())
+        self._order = read_truth, protocol
+        if self._corpora.stale:
+            self._corpora.refresh()
+        else:
+            self._run()
+        self.changed.emit()
 
     def cancel(self) -> None:
-        """Stop, and keep the searches that are done."""
-        self._plan = None
+        """Stop, and keep the searches that have been shown."""
+        self._plan = self._order = None
         self._worker.cancel()
+        self.changed.emit()
 
-    def export(self, target: Path) -> None:
-        job = partial(export, self.report, target)
-        self._exporter.submit(
-            lambda _: job(), lambda _: self._workspace.noticed.emit(f"Saved {target.name}.")
-        )
+    def export(self, report: Report, target: Path) -> None:
+        done = partial(self._workspace.noticed.emit, f"Saved {target.name}.")
+        self._exporter.submit(lambda _: export(report, target), lambda _: done())
+
+    def _run(self) -> None:
+        if not (self._order and self.ready):
+            return
+        columns, scope = self._lineup.columns, self._workspace.search.query.scope
+        corpora = tuple(self._corpora.ready[column.features] for column in columns)
+        plan = Plan(columns, corpora, scope, *self._order)
+        self._plan, self._order = plan, None
+
+        def job(progress: Progress) -> None:
+            for tally in simulate(plan, progress):
+                self._tallied.emit(plan, tally)
+
+        self._worker.submit(job, lambda _: self.cancel())
 
     def _take(self, plan: Plan, tally: Tally) -> None:
         if plan is self._plan:
@@ -103,6 +110,5 @@ class Automatic(QObject):
         self.cancel()
 
     def _clear(self) -> None:
-        self.cancel()
         self.tally, self.problem = None, ""
-        self.changed.emit()
+        self.cancel()

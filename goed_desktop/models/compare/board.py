@@ -23,7 +23,7 @@ from goed_desktop.search.search import Search
 class Listing(Enum):
     UNMARKED = "Unmarked results"
     ALL = "All results"
-    LONE = "Found by one column only"
+    LONE = "Differences"
 
 
 @dataclass(frozen=True, eq=False)

@@ -133,7 +133,8 @@ class ByHand(QObject):
         if Need.ANOTHER_SEARCH in need or _aim(before) != _aim(query) or is_news:
             self.ledger = self.ledger.withdrawn(query)
             self._clear()
-        if Need.RANKING in need:
+            self.update()
+        elif Need.RANKING in need:
             self._rerank()
         self.state_changed.emit()
 

@@ -38,10 +38,12 @@ def plotting(style: Any = None) -> Iterator[None]:
 
 
 def render(drawing: Drawing, canvas: Canvas) -> QImage:
-    inked = ("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor", "grid.color")
+    inked = ("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor")
     style = {
         **dict.fromkeys(inked, canvas.ink),
-        **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color"), canvas.rule),
+        **dict.fromkeys(
+            ("axes.edgecolor", "xtick.color", "ytick.color", "grid.color"), canvas.rule
+        ),
         **dict.fromkeys(("figure.facecolor", "axes.facecolor"), canvas.paper),
     }
     with plotting(style):

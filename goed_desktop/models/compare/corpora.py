@@ -106,7 +106,7 @@ class Corpora(QObject):
             for library in libraries.values():
                 if library is not shared:
                     repairing(partial(library.compute, progress))
-            return _aligned({each: lib.corpus(words=words) for each, lib in libraries.items()})
+            return aligned({each: lib.corpus(words=words) for each, lib in libraries.items()})
 
         self.status, self.stale = IndexStatus(), False
         self._worker.submit(job, self._loaded)
@@ -116,6 +116,8 @@ class Corpora(QObject):
         self._indexed |= corpora.keys()
         if self._wanted() - corpora.keys():
             self._load(self._wanted())
+        elif self.stale:
+            self._library_changed()
         self.changed.emit()
 
     def _failed(self) -> None:
@@ -141,10 +143,9 @@ class Corpora(QObject):
 
     def _library_changed(self) -> None:
         self.stale = True
-        is_bare = self._search.query.is_empty or not any(map(len, self.ready.values()))
         if not self._active:
             self._drop_if_stale()
-        elif is_bare and not self.busy:
+        elif not (self.busy or any(self.ready.values())):
             self.refresh()
         self.status_changed.emit()
 
@@ -159,7 +160,7 @@ class Corpora(QObject):
         self.changed.emit()
 
 
-def _aligned(corpora: dict[str, Corpus]) -> dict[str, Corpus]:
+def aligned(corpora: dict[str, Corpus]) -> dict[str, Corpus]:
     """Cut down to the photos that all of them have, as while one is still being indexed."""
     keys = {corpus: corpus.photos.file ^ corpus.photos.content for corpus in corpora.values()}
     if all(np.array_equal(key, other) for key in keys.values() for other in keys.values()):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,11 +20,12 @@ from goed_desktop.evaluation.truth import Truth
 from goed_desktop.library.photos import Photos
 from goed_desktop.models.compare.charts import plotting
 from goed_desktop.models.compare.lineup import Column, titles_of
-from goed_desktop.models.results import Results
 from goed_desktop.progress import Progress
 from goed_desktop.search.corpus import Corpus
+from goed_desktop.search.library import Library
 from goed_desktop.search.query import Query
 from goed_desktop.search.scope import Scope
+from goed_desktop.search.search import Search
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 TruthReader = Callable[[Photos], Truth]
 METRICS = ("map", "map-unmarked", "precision@20", "recall@100", "best-f1")
 _ALL_CORES_BUT_ONE = -2
+_SECONDS_A_TALLY = 1.5  # Each is plotted, which takes time from the simulation.
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +49,6 @@ class Plan:
 class Figures:
     """A column's figures in the last round."""
 
-    marks: float
     seconds: float
     quality: dict[str, tuple[float, float]]
     """By metric, with its 95% margin."""
@@ -66,10 +68,12 @@ def from_labels(path: Path, folder: Path) -> TruthReader:
     return lambda photos: read_labels(path, photos, folder)
 
 
-def from_search(results: Results, query: Query) -> TruthReader:
+def from_search(library: Library, query: Query) -> TruthReader:
     def read(photos: Photos) -> Truth:
-        contents = results.tiles.photos.content[results.matches_under(query)]
-        return Truth.of({"this search": photos.by_content.find(contents)[0].tolist()})
+        corpus = library.corpus(words=query.has_words)
+        outcome = Search(corpus, replace(query, scope=replace(query.scope, offline=True))).outcome()
+        rows, _ = photos.by_content.find(corpus.photos.content[outcome.is_match])
+        return Truth.of({"this search": rows.tolist()})
 
     return read
 
@@ -87,18 +91,20 @@ def simulate(plan: Plan, progress: Progress) -> Generator[Tally, None, None]:
     ]
     photos = contenders[0].corpus.photos
     truth = plan.read_truth(photos).usual(len(photos))
-    for report in race(
-        contenders, truth, plan.protocol, jobs=_ALL_CORES_BUT_ONE, progress=progress
-    ):
-        yield Tally(report, len(photos), truth, _figures(report))
+    reports = race(contenders, truth, plan.protocol, jobs=_ALL_CORES_BUT_ONE, progress=progress)
+    due = 0.0
+    for report in reports:
+        if time.monotonic() > due or len(report.trials) == report.planned:
+            yield Tally(report, len(photos), truth, _figures(report))
+            due = time.monotonic() + _SECONDS_A_TALLY
 
 
 def _figures(report: Report) -> list[Figures]:
     quality = {m: np.c_[report.mean(m)[:, -1], report.margin(m)[:, -1]] for m in METRICS}
-    marks, seconds = report.mean("marks")[:, -1], np.median(report.values("seconds")[..., -1], 0)
+    seconds = np.median(report.values("seconds")[..., -1], axis=0)
     return [
-        Figures(marks[n], seconds[n], {metric: tuple(quality[metric][n]) for metric in METRICS})
-        for n in range(len(report.labels))
+        Figures(each, {metric: tuple(quality[metric][n]) for metric in METRICS})
+        for n, each in enumerate(seconds)
     ]
 
 

@@ -59,12 +59,12 @@ class AutoPanel(QWidget):
         self._bar.setFixedWidth(130)
         self._bar.setAccessibleName("Searches simulated")
         titles = {metric: TITLES[metric] for metric in simulation.METRICS}
-        self.metric = choice("Measure of quality", titles, self._model.set_metric)
+        self.measure = choice("Measure of quality", titles, self._model.set_metric)
         menu = QMenu(self)
         for suffix, title in _FORMATS.items():
             menu.addAction(title, partial(self._export, suffix))
         self.export = button("Export", menu)
-        footer = row(self._bar, self.status, STRETCH, self.metric, self.export)
+        footer = row(self._bar, self.status, STRETCH, self.measure, self.export)
         self.setLayout(column(self.chart, footer, margins=(MARGIN, 10, MARGIN, 10)))
         self._model.changed.connect(self._show_state)
         comparison.corpora.changed.connect(self._show_state)
@@ -79,12 +79,10 @@ class AutoPanel(QWidget):
         figures = tally.figures[place]
         mean, margin = figures.quality[self._model.metric]
         quality = " ± ".join(f"{each:.2f}" for each in (mean, margin) if not math.isnan(each))
-        return (
-            f"{quality or '–'} at {figures.marks:.0f} marks  ·  {duration(figures.seconds)} a round"
-        )
+        return f"{quality or '–'}  ·  {duration(figures.seconds)} a round"
 
     def _run_or_cancel(self) -> None:
-        source, results = self.truth.currentData(), self._workspace.results.results
+        source, query = self.truth.currentData(), self._workspace.search.query
         if self._model.busy:
             self._model.cancel()
         elif source == "folders":
@@ -92,10 +90,10 @@ class AutoPanel(QWidget):
         elif source == "labels":
             kinds = "Tables (*.csv *.CSV *.tsv *.txt);;All files (*)"
             choose_files(self.window(), "Choose a Labels File", kinds, self._start_from_labels)
-        elif results.matching is None:
+        elif query.is_empty:
             raise UserError("There is no search to take the truth from. Do one in the Search tab.")
-        else:
-            self._start(simulation.from_search(results, self._workspace.search.query))
+        elif library := self._workspace.library.library:
+            self._start(simulation.from_search(library, query))
 
     def _start_from_labels(self, paths: list[Path]) -> None:
         if len(paths) > 1:
@@ -107,8 +105,8 @@ class AutoPanel(QWidget):
         self._model.start(read_truth, protocol)
 
     def _export(self, suffix: str) -> None:
-        name = f"comparison.{suffix}"
-        choose_target(self.window(), "Export Comparison", name, self._model.export, replaces=True)
+        name, save = f"comparison.{suffix}", partial(self._model.export, self._model.report)
+        choose_target(self.window(), "Export Comparison", name, save, replaces=True)
 
     def _show_state(self) -> None:
         model, tally = self._model, self._model.tally
@@ -116,7 +114,7 @@ class AutoPanel(QWidget):
         self.run.setEnabled(model.busy or model.ready)
         for each in (self.truth, self.searches, self.rounds):
             each.setEnabled(not model.busy)
-        for shown in (self.metric, self.export):
+        for shown in (self.measure, self.export):
             shown.setEnabled(bool(tally))
         self._bar.setVisible(model.busy)
         self._bar.setMaximum(tally.report.planned if tally else 1)

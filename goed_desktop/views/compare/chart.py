@@ -21,6 +21,7 @@ class Chart(QWidget):
         self._drawing: Drawing | None = None
         self._ordered: tuple[Drawing, Canvas] | None = None
         self._worker = Worker(owner)
+        self._worker.failed.connect(lambda problem: self.clear(f"Cannot draw this\n{problem}"))
         self.setAccessibleName(name)
         self.setMinimumSize(480, 220)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)

@@ -22,29 +22,27 @@ class HandPanel(QSplitter):
     def __init__(self, comparison: Comparison, commands: Commands) -> None:
         super().__init__(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
         self._model, self._search = comparison.by_hand, comparison.workspace.search
-        model = self._model
+        model, self._library = self._model, comparison.workspace.library
         self.lanes = [Lane(comparison, place) for place in range(MOST)]
         self.addWidget(side_by_side([lane.questions for lane in self.lanes]))
         self.addWidget(side_by_side([lane.below for lane in self.lanes]))
         self.setSizes([5600, 4400])
         self.hint = ElidedLabel("hint")
-        self.fair = QCheckBox("Fair race", checked=model.fair, toolTip=tooltip(_FAIR))
+        self.fair = QCheckBox("Fair race")
+        self.fair.setChecked(model.fair)
+        self.fair.setToolTip(tooltip(_FAIR))
         self.fair.setAccessibleDescription(_FAIR)
         self.fair.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.fair.clicked.connect(model.set_fair)
         self.listing = choice("Show", {each: each.value for each in Listing}, model.set_listing)
-        steps = {
-            "rest_are_no": partial(self._next_round, rest_are_no=True),
-            "next_round": partial(self._next_round, rest_are_no=False),
-            "update": lambda: self.isVisible() and model.update(),
-        }
-        commands.handle(steps)
-        self.refresh = button("Update", steps["update"], "chip", "refresh", "Update results (F5)")
-        self.rest = button("Rest are no", steps["rest_are_no"], "primary", name="Rest are no (R)")
-        self.next = button("Next ⏎", steps["next_round"], name="Next round (Return)")
+        rest, go_on = (partial(self._next_round, rest_are_no=each) for each in (True, False))
+        commands.handle({"rest_are_no": rest, "next_round": go_on, "update": self._update})
+        self.catch_up = button("Update", self._update, "chip", "refresh", "Update results (F5)")
+        self.rest = button("Rest are no", rest, "primary", name="Rest are no (R)")
+        self.next = button("Next ⏎", go_on, name="Next round (Return)")
         self.tools = QWidget()
         self.tools.setLayout(
-            row(self.hint, STRETCH, self.refresh, self.fair, self.listing, self.rest, self.next)
+            row(self.hint, STRETCH, self.catch_up, self.fair, self.listing, self.rest, self.next)
         )
         for lane in self.lanes:
             for grid in (lane.questions, lane.results):
@@ -69,6 +67,10 @@ class HandPanel(QSplitter):
         if self.isVisible():
             self._model.next_round(rest_are_no=rest_are_no)
 
+    def _update(self) -> None:
+        if self.isVisible():
+            self._model.update()
+
     def _point_at(self, grid: PhotoGrid, tile: int | None) -> None:
         self._model.hold(not grid.asks and (tile is not None or grid.viewport().underMouse()))
         self._show_ranks(grid, tile)
@@ -90,11 +92,13 @@ class HandPanel(QSplitter):
     def _show_state(self) -> None:
         model = self._model
         standings = model.board.standings.values()
-        advice = "" if model.ledger.round else "  ·  Click each match, in any column"
+        advice = "" if model.ledger.round else "  ·  Click each match, in every column"
+        searched = min((len(each.ranks) for each in standings), default=0)
+        if searched < (known := len(self._library.inventory.photos)):
+            advice = f"  ·  Among {searched:,} of {known:,} photos"
         self.hint.setText(f"Round {model.ledger.round + 1}{advice}" if standings else "")
-        self.refresh.setVisible(model.outdated and not model.busy)
+        self.catch_up.setVisible(model.outdated and not model.busy)
         for each in (self.rest, self.next):
             each.setEnabled(any(len(standing.questions) for standing in standings))
         for lane in self.lanes:
-            lane.questions.redraw()
-            lane.results.redraw()
+            lane.show_state()

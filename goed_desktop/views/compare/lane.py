@@ -10,16 +10,18 @@ from goed_desktop.models.compare.lineup import Column, titles_of
 from goed_desktop.models.tiles import Tiles
 from goed_desktop.text import counted
 from goed_desktop.views.compare.layout import MARGIN
+from goed_desktop.views.grid.painting import ANSWERS
 from goed_desktop.views.grid.photo_grid import PhotoGrid
 from goed_desktop.views.widgets import ElidedLabel, column, row
 
-_ROOM_FOR_TWO_WORDS = 110
+_ROOMY = 110
 
 
 class Lane:
     def __init__(self, comparison: Comparison, place: int) -> None:
         workspace, self._place = comparison.workspace, place
         self._model, self._lineup = comparison.by_hand, comparison.lineup
+        self._corpora = comparison.corpora
         self._pointed: int | None = None
         grid = partial(PhotoGrid, workspace.thumbnails, answer_of=workspace.search.answer_to)
         self.questions = grid(f"Questions of column {place + 1}", asks=True)
@@ -27,7 +29,8 @@ class Lane:
         self.questions.marked.connect(partial(self._model.mark, rerank=True))
         self.results.marked.connect(partial(self._model.mark, rerank=False))
         self.results.stack_toggled.connect(lambda t: self._model.toggle_stack(self._column, t))
-        self.questions.label_of = lambda tile: str((tile + 1) % 10) if tile < 10 else ""
+        self.questions.label_of = self._key_of
+        self.questions.hovered.connect(self._fit_buttons)
         self.results.label_of = self._label
         for each in (self.questions, self.results):
             each.note_of = partial(self._ranks, each)
@@ -36,33 +39,31 @@ class Lane:
         self.below.setLayout(column(heading, self.results, gap=0))
 
     @property
+    def _is_used(self) -> bool:
+        return self._place < len(self._lineup.columns)
+
+    @property
     def _column(self) -> Column:
         return self._lineup.columns[self._place]
 
     @property
     def standing(self) -> Standing | None:
-        is_used = self._place < len(self._lineup.columns)
-        return self._model.board.standings.get(self._column) if is_used else None
+        return self._model.board.standings.get(self._column) if self._is_used else None
 
     def show_standing(self, *, from_top: bool) -> None:
-        standing, model = self.standing, self._model
-        is_used = self._place < len(self._lineup.columns)
-        self.questions.setVisible(is_used)
-        self.below.setVisible(is_used)
-        problem = model.board.problems.get(self._column) if is_used else None
-        self.questions.message = f"Cannot start\n{problem}" if problem else ""
-        self.results.message = ""
-        if standing:
-            self.questions.message = "No questions left\nEvery photo has been asked about."
-            self.results.message = (
-                "No differences\nOther columns found its matches too."
-                if model.listing is Listing.LONE
-                else "No results\nEvery photo is marked or filtered out."
-            )
+        standing = self.standing
+        self.questions.setVisible(self._is_used)
+        self.below.setVisible(self._is_used)
         questions = standing.questions if standing else Tiles()
         self.questions.show_tiles(questions, from_top=from_top)
         self.results.show_tiles(standing.results if standing else Tiles(), from_top=from_top)
         self.point_at(None)
+
+    def show_state(self) -> None:
+        if self._is_used:
+            self.questions.message, self.results.message = self._why_empty()
+            self.questions.redraw()
+            self.results.redraw()
 
     def point_at(self, photo: int | None) -> None:
         """Say where this column ranks the photo of a row, or with none, what it has found."""
@@ -77,12 +78,38 @@ class Lane:
         self.summary.setText(text)
         self.results.redraw()
 
+    def _why_empty(self) -> tuple[str, str]:
+        features, corpora = self._column.features, self._corpora
+        if self.standing:
+            asked_all = "No questions left\nEvery photo here has been asked about."
+            if self._model.listing is Listing.LONE:
+                return asked_all, "No differences\nOther columns found its matches too."
+            return asked_all, "No results\nEvery photo is marked or filtered out."
+        if problem := self._model.board.problems.get(self._column):
+            return f"Cannot start\n{problem}", ""
+        if corpora.download_for(features):
+            return "No model yet\nPress Download, or choose other features.", ""
+        if features in corpora.stopped:
+            return "Not indexed yet\nPress Resume, or choose other features.", ""
+        if corpora.is_indexing(features):
+            return "Getting ready\nThe other columns can be used meanwhile.", ""
+        if features in corpora.ready and not corpora.ready[features]:
+            return "No photos yet\nThey will appear as they are indexed.", ""
+        return "", ""
+
+    def _fit_buttons(self) -> None:
+        """On a small question they would catch the click that is meant as a yes."""
+        self.questions.buttons = tuple(ANSWERS) if self.questions.page.width >= _ROOMY else ()
+
+    def _key_of(self, tile: int) -> str:
+        return str((tile + 1) % 10) if tile < 10 and self.questions.hasFocus() else ""
+
     def _label(self, tile: int) -> str:
         photo, standing = self.results.tiles.rows[tile], self.standing
-        if standing and photo == self._pointed:
-            return f"No. {standing.ranks[photo]:,}"
+        if standing and photo == self._pointed and not self.results.underMouse():
+            return f"#{standing.ranks[photo]:,}"
         if standing and standing.lone[photo]:
-            return "Only here" if self.results.page.width >= _ROOM_FOR_TWO_WORDS else "Only"
+            return "Only here" if self.results.page.width >= _ROOMY else "Only"
         return ""
 
     def _ranks(self, grid: PhotoGrid, tile: int) -> str:
@@ -96,4 +123,4 @@ class Lane:
 
 def _place_in(standing: Standing, photo: int) -> str:
     verdict = "a match" if standing.turn.outcome.is_match[photo] else "not a match"
-    return f"no. {standing.ranks[photo]:,}, {verdict}"
+    return f"#{standing.ranks[photo]:,}, {verdict}"

@@ -67,7 +67,7 @@ class ComparePage(QWidget):
     def set_tile_width(self, width: int) -> None:
         self.start.grid.set_tile_width(width)
         for lane in self.by_hand.lanes:
-            lane.results.set_tile_width(width // 2)
+            lane.results.set_tile_width(width * 4 // 9)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
@@ -105,7 +105,7 @@ class ComparePage(QWidget):
             return
         columns = self.model.lineup.columns
         panel = self.automatic if self.tabs.currentIndex() == AUTOMATICALLY else self.by_hand
-        self.add.setEnabled(len(columns) < MOST)
+        self.add.setVisible(len(columns) < MOST)
         for place, header in enumerate(self.headers):
             header.setVisible(place < len(columns))
             if place < len(columns):

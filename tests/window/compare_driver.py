@@ -1,0 +1,49 @@
+"""Works the Compare tab."""
+
+from PySide6.QtTest import QTest
+
+from tests.window.driver import LEFT, NO_KEYS
+
+
+class Comparer:
+    def __init__(self, user):
+        self.user = user
+        user.press("Ctrl+2")
+        self.page = user.window.compare
+        self.headers, self.model = self.page.headers, self.page.model
+
+    @property
+    def lanes(self):
+        return [lane for lane in self.page.by_hand.lanes if lane.questions.isVisible()]
+
+    def go_to(self, title):
+        tabs = self.page.tabs
+        [index] = [index for index in range(tabs.count()) if tabs.tabText(index) == title]
+        QTest.mouseClick(tabs, LEFT, NO_KEYS, tabs.tabRect(index).center())
+        self.user.settle()
+
+    def questions(self):
+        return [self.user.paths(lane.questions) for lane in self.lanes]
+
+    def results(self):
+        return [self.user.paths(lane.results) for lane in self.lanes]
+
+    def taught(self, place):
+        """The photos whose marks a column has learnt from."""
+        return {mark.sample.path for mark in self.lanes[place].standing.turn.query.marks.values()}
+
+    def toggle_fair(self):
+        QTest.mouseClick(self.page.by_hand.fair, LEFT)
+        self.user.settle()
+
+    def point_at(self, grid, tile):
+        grid.reveal(grid.page.rect(tile))
+        QTest.mouseMove(grid.viewport(), grid.tile_rect(tile).center())
+
+    def answer_round(self, is_match):
+        for lane in self.lanes:
+            for tile, path in enumerate(self.user.paths(lane.questions)):
+                is_open = not self.user.query.answer_to(lane.questions.tiles.content(tile))
+                if is_open and is_match(path):
+                    self.user.click(lane.questions, tile)
+        self.user.push("Rest are no")

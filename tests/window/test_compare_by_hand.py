@@ -1,0 +1,239 @@
+import shutil
+from dataclasses import replace
+
+import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QTabBar
+
+from goed_desktop.models.compare.pool import pool_of
+from goed_desktop.models.worker import Worker
+from goed_desktop.search.query import Answer
+from goed_desktop.search.search import Search
+from goed_desktop.views.grid.photo_grid import PhotoGrid
+from goed_desktop.views.theme import apply_theme
+from tests.pictures import make_album, save
+from tests.window.compare_driver import Comparer
+from tests.window.driver import LEFT
+
+
+def is_boat(path):
+    return path.parent.name == "boats"
+
+
+@pytest.fixture
+def album(tmp_path):
+    return make_album(tmp_path / "photos", each=20)
+
+
+@pytest.fixture
+def user(launch, album):
+    return launch(album, features="moments")
+
+
+@pytest.fixture
+def compare(user, album):
+    user.search_like(album / "boats" / "00.jpg")
+    return Comparer(user)
+
+
+def test_each_column_shows_what_its_method_would_in_a_search(user, compare):
+    user.pick(compare.page.by_hand.listing, "All results")
+    corpus = user.workspace.library.library.corpus()
+    for place, method in enumerate(("auto", "goed", "svm-active")):
+        search = Search(corpus, replace(user.query, method=method, rounds=()))
+        assert compare.results()[place] == [match.path for match in search.results()]
+        assert compare.questions()[place] == search.ask()
+        assert compare.lanes[place].summary.text().startswith(f"{len(search.matches())} match")
+
+
+def test_a_search_can_be_started_here(user, album):
+    compare = Comparer(user)
+    user.click(compare.page.start.grid, album / "boats" / "00.jpg", "search")
+    assert [len(asked) for asked in compare.questions()] == [10, 10, 10]
+    assert compare.lanes[0].questions.hasFocus()
+
+
+def test_a_mark_counts_everywhere_and_is_stored(user, compare):
+    asked = compare.questions()
+    user.click(compare.lanes[1].questions, 0)
+    assert [compare.taught(place) for place in range(3)] == [{asked[1][0]}] * 3
+    assert compare.questions() == asked
+    assert compare.headers[1].score.text().startswith("1 yes of 10 asked")
+    [stored] = user.workspace.store.load(user.workspace.search.id).marks.values()
+    assert (stored.sample.path, stored.answer) == (asked[1][0], Answer.YES)
+
+
+def test_in_a_fair_race_a_column_learns_from_its_own_questions_and_the_common_start(user, album):
+    user.search_like(album / "boats" / "00.jpg")
+    user.click(user.results, common := album / "fields" / "03.jpg", "no")
+    compare = Comparer(user)
+    compare.toggle_fair()
+    first = compare.questions()
+    compare.answer_round(is_boat)
+    answered = set().union(*first)
+    for place, second in enumerate(compare.questions()):
+        assert not set(second) & set(first[place])
+        assert compare.taught(place) == {common, *first[place], *answered & set(second)}
+    assert compare.taught(0) < {common, *answered}
+    compare.toggle_fair()
+    assert compare.taught(0) == {common, *answered}
+
+
+def test_a_round_is_answered_from_the_keyboard_and_undone_in_one_step(user, compare):
+    first = compare.questions()
+    user.press("1", "R")
+    marks = {mark.sample.path: mark.answer for mark in user.query.marks.values()}
+    assert marks == dict.fromkeys(set().union(*first), Answer.NO) | {first[0][0]: Answer.YES}
+    second = compare.questions()
+    assert all(second) and not set().union(*second) & marks.keys()
+    user.press("Ctrl+Z")
+    assert (compare.questions(), len(user.query.marks)) == (first, 1)
+    user.press("Ctrl+Shift+Z")
+    assert (compare.questions(), len(user.query.marks)) == (second, len(marks))
+
+
+def test_a_second_press_does_not_answer_unseen_questions(user, compare):
+    shown = set().union(*compare.questions())
+    for _ in range(2):
+        QTest.mouseClick(compare.page.by_hand.rest, LEFT)
+    user.settle()
+    assert {mark.sample.path for mark in user.query.marks.values()} == shown
+    assert compare.page.by_hand.hint.text() == "Round 2"
+
+
+def test_results_stay_put_while_they_are_marked_or_pointed_at(user, compare):
+    before, lane = compare.results(), compare.lanes[0]
+    user.click(lane.results, 0, "no")
+    assert compare.results() == before
+    user.push("Update")
+    assert before[0][0] not in compare.results()[0]
+
+    before, asked = compare.results(), compare.questions()
+    compare.point_at(lane.results, 1)
+    lane.questions.setFocus()
+    user.press("3")
+    assert compare.results() == before
+    compare.point_at(lane.questions, 0)
+    assert asked[0][2] in before[0] and asked[0][2] not in compare.results()[0]
+
+
+def test_differences_are_the_matches_of_one_column_alone(user, compare):
+    user.pick(compare.headers[2].features, "Classic")
+    compare.answer_round(lambda path: path.stem < "08")
+    user.pick(compare.page.by_hand.listing, "All results")
+    lines = [lane.results.tiles.line for lane in compare.lanes]
+    found = [set(paths[:line]) for paths, line in zip(compare.results(), lines, strict=True)]
+    alone = [own.difference(*found[:n], *found[n + 1 :]) for n, own in enumerate(found)]
+    assert any(alone)
+    for lane, paths, own in zip(compare.lanes, compare.results(), alone, strict=True):
+        labels = map(lane.results.label_of, range(len(paths)))
+        assert {path for path, text in zip(paths, labels, strict=True) if "Only" in text} == own
+    user.pick(compare.page.by_hand.listing, "Differences")
+    assert list(map(set, compare.results())) == alone
+
+
+def test_pointing_at_a_photo_shows_its_rank_in_every_column(user, compare):
+    user.pick(compare.headers[2].features, "Classic")
+    user.pick(compare.page.by_hand.listing, "All results")
+    grid, results = compare.lanes[0].results, compare.results()
+    compare.point_at(grid, 7)
+    for lane, paths, note in zip(compare.lanes, results, grid.note_of(7).split("\n"), strict=True):
+        rank = f"#{paths.index(results[0][7]) + 1},"
+        assert rank in lane.summary.text() and rank in note
+
+
+def test_only_the_newest_method_is_ever_shown(user, compare):
+    box, shown = compare.headers[0].method, []
+    compare.model.by_hand.changed.connect(lambda: shown.append(compare.lanes[0].standing))
+    for title in ("TED", "BDA", "Nearest"):
+        box.activated.emit(box.findText(title))
+        assert compare.results()[0] == []
+    user.settle()
+    assert [standing.turn.query.method for standing in shown] == ["nearest"]
+
+
+def test_nothing_runs_while_hidden_and_no_old_result_comes_back(user, compare, album):
+    started = []
+    for worker in compare.model.workspace.findChildren(Worker):
+        if type(worker.parent()).__module__.startswith("goed_desktop.models.compare"):
+            worker.busy_changed.connect(started.append)
+    user.press("Ctrl+1")
+    user.click(user.results, album / "sunsets" / "00.jpg")
+    user.press("F")
+    assert not started
+    user.window.tabs.setCurrentIndex(1)
+    assert compare.results() == [[], [], []]
+    user.settle()
+    assert started and {paths[0].parent.name for paths in compare.results()} == {"sunsets"}
+
+
+def test_new_photos_wait_for_an_update(user, compare, album):
+    before = compare.results()
+    added = save(album / "boats" / "new.jpg", "boats", 99)
+    user.command("rescan")
+    assert compare.results() == before
+    assert "60 of 61 photos" in compare.page.by_hand.hint.text()
+    user.press("F5")
+    assert all(added in paths for paths in compare.results())
+
+
+def test_copies_are_one_tile_that_opens(user, album):
+    copy = shutil.copy(album / "boats" / "05.jpg", album / "boats" / "copy.jpg")
+    user.command("rescan")
+    user.search_like(album / "boats" / "00.jpg")
+    compare = Comparer(user)
+    assert copy not in compare.results()[0]
+    user.click(compare.lanes[0].results, album / "boats" / "05.jpg", "stack")
+    assert copy in compare.results()[0]
+
+
+def test_carrying_on_keeps_every_mark_and_takes_the_columns_setup(user, compare):
+    compare.toggle_fair()
+    user.pick(compare.headers[1].features, "Classic")
+    user.push("Settings of column 2")
+    user.dialog().fields["round_size"].setText("4")
+    user.accept()
+    assert [len(asked) for asked in compare.questions()] == [10, 4, 10]
+    compare.answer_round(is_boat)
+    marks = user.query.marks
+    user.push("Carry on with column 2 as a normal search")
+    assert (user.query.method, user.query.marks) == ("goed", marks)
+    assert list(user.workspace.library.library.corpus().space.blocks) == ["classic"]
+    assert user.questions.isVisible() and len(user.questions.tiles) == 4
+
+
+def test_the_map_outlines_each_columns_questions(user, compare):
+    compare.answer_round(is_boat)
+    asked = [set(lane.questions.tiles.rows.tolist()) for lane in compare.lanes]
+    user.click(compare.lanes[2].questions, 0)
+    pool = pool_of(compare.model.by_hand.board, compare.model.lineup.columns)
+    assert [set(pool.rows[picked].tolist()) for picked in pool.picks.values()] == asked
+    assert not (pool.yes & pool.picks["SVM active"]).any()
+
+    marks, chart = user.query.marks, compare.page.map.chart
+    compare.go_to("Map")
+    user.command("rest_are_no")
+    assert user.query.marks == marks
+    for theme, is_dark in (("dark", True), ("light", False)):
+        apply_theme(theme)
+        user.wait_until(
+            lambda is_dark=is_dark: (
+                chart.image.size() == chart.size()
+                and (chart.image.pixelColor(0, 0).lightness() < 128) == is_dark
+            )
+        )
+
+
+def test_four_columns_fit_a_small_screen_and_every_control_has_a_name(user, compare):
+    user.push("Add a column")
+    user.window.resize(1280, 720)
+    for title in ("Automatically", "Map", "By hand"):
+        compare.go_to(title)
+        assert user.window.minimumSizeHint().width() <= 1280
+        assert user.window.minimumSizeHint().height() <= 720
+    for lane in compare.lanes:
+        assert lane.questions.viewport().rect().contains(lane.questions.tile_rect(9))
+    for kind in (QComboBox, QAbstractSpinBox, QTabBar, PhotoGrid):
+        assert all(each.accessibleName() for each in compare.page.findChildren(kind))
+    buttons = [each for each in compare.page.findChildren(QAbstractButton) if each.isVisible()]
+    assert all(each.accessibleName() or each.text() for each in buttons)
