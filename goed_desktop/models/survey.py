@@ -1,12 +1,14 @@
-"""The library's folders with their photo counts."""
+"""What a library holds at one moment: its files, and its folders with their photo counts."""
 
 import os
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from goed_desktop.library.photos import Photos
+from goed_desktop.library.photos import Inventory, Photos
+from goed_desktop.search.library import Library
 
 
 @dataclass
@@ -21,7 +23,24 @@ class Folder:
         return bool(self.photos) and not self.online
 
 
-def folder_tree(roots: Sequence[str], photos: Photos) -> list[Folder]:
+@dataclass(frozen=True, eq=False)
+class Survey:
+    inventory: Inventory = field(default_factory=Inventory)
+    tree: Sequence[Folder] = ()
+    version: object = None
+    complete: bool = False
+    """Whether it comes from a whole scan, and every file found has been read."""
+    seconds: float = 0
+
+    def renewed(self, library: Library, *, scanned: bool) -> "Survey":
+        started, version, inventory = time.monotonic(), library.version(), library.inventory()
+        photos = inventory.photos
+        tree = self.tree if inventory is self.inventory else _folder_tree(library.folders, photos)
+        complete = scanned and bool((photos.ready | photos.offline).all())
+        return Survey(inventory, tree, version, complete, time.monotonic() - started)
+
+
+def _folder_tree(roots: Sequence[str], photos: Photos) -> list[Folder]:
     """The roots, and under them each folder that has photos somewhere below it."""
     nodes = {root: Folder(root) for root in roots}
     totals = np.bincount(photos.folder, minlength=len(photos.folders)).tolist()
