@@ -1,0 +1,130 @@
+"""Indexing speed and memory as whole processes, beside rclip's in the same run.
+
+python benchmarks/indexing.py [DATA] [--rclip-python PYTHON] [--photos 1000]
+
+PYTHON is a Python 3.12 with rclip==4.0.8 and onnx. Needs Linux or macOS.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from goed_desktop.library.features import FEATURES
+
+TARGETS = {"visual": 2, "visual,words": 1}
+"""Times rclip's speed."""
+
+HEIC_ROLLS = {"with a thumbnail": ("rotated.heic", 5), "without a thumbnail": ("phone.HEIC", 20)}
+"""The file to copy, and by how much its roll is shorter than the JPEG one."""
+
+
+class Figure(NamedTuple):
+    name: str
+    photos: int
+    seconds: float
+    processor_seconds: float | None = None
+    megabytes: float | None = None
+    rclip_seconds: float | None = None
+    target: float | None = None
+
+    def __str__(self) -> str:
+        line = f"{self.name}: {self.photos / self.seconds:.1f} photos a second"
+        if self.rclip_seconds:
+            line += f", {self.rclip_seconds / self.seconds:.2f}× rclip"
+        if self.target:
+            line += f" (target {self.target}×)"
+        if self.processor_seconds:
+            line += f", {1000 * self.processor_seconds / self.photos:.0f} ms of CPU a photo"
+        return line + (f", peak {self.megabytes:.0f} MB" if self.megabytes else "")
+
+
+def measure(data: Path, rclip_python: Path | None = None, photos: int = 1000) -> list[Figure]:
+    bench = data.parent / "bench"
+    for name in (
+        "visual",
+        "words",
+    ):  # In another process, whose memory the timed ones don't inherit.
+        if not FEATURES[name].is_ready():
+            script = f"from goed_desktop.library.features import *; FEATURES['{name}'].prepare()"
+            subprocess.run([sys.executable, "-c", script], check=True)
+
+    def rclip(roll: Path) -> float | None:
+        if rclip_python is None:
+            return None
+        command = [rclip_python, bench / "time_rclip.py", roll]
+        quiet = os.environ | {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_OFFLINE": "1"}
+        run = subprocess.run(command, env=quiet, capture_output=True, check=True)
+        return float(run.stdout.split()[-1])
+
+    figures = []
+    with tempfile.TemporaryDirectory() as scratch:
+        roll = Path(scratch, "JPEG")
+        command = [sys.executable, bench / "camera_roll.py", roll, str(photos), data / "camera"]
+        subprocess.run(command, check=True)
+        if peer := rclip(roll):
+            figures.append(Figure("rclip, JPEG", photos, peer))
+        for features, target in TARGETS.items():
+            timing = index(roll, features, photos)
+            figures.append(Figure(f"{features}, JPEG", photos, *timing, peer, target))
+        for title, (name, fewer) in HEIC_ROLLS.items():
+            count = max(1, photos // fewer)
+            roll = heic_roll(data / "formats" / name, Path(scratch, title), count)
+            timing = index(roll, "visual", count)
+            figures.append(Figure(f"visual, HEIC {title}", count, *timing, rclip(roll)))
+    return figures
+
+
+def heic_roll(original: Path, folder: Path, count: int) -> Path:
+    folder.mkdir()
+    for number in range(count):  # A box that readers skip makes each file's bytes its own.
+        padding = (16 + number).to_bytes(4) + b"free" + bytes(8 + number)
+        (folder / f"IMG_{number:06}.heic").write_bytes(original.read_bytes() + padding)
+    return folder
+
+
+def index(roll: Path, features: str, photos: int) -> tuple[float, float, float]:
+    """Seconds, processor seconds and peak megabytes of a first index."""
+    command = [
+        sys.executable,
+        "-m",
+        "goed_desktop",
+        "index",
+        roll,
+        "--features",
+        features,
+        "--json",
+    ]
+    with tempfile.TemporaryDirectory() as home:
+        start = time.perf_counter()
+        with subprocess.Popen(
+            command,
+            env=os.environ | {"GOED_DESKTOP_HOME": home},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        ) as process:
+            output = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+    if status or json.loads(output)["computed"] != photos:
+        raise RuntimeError(f"indexing {roll} with {features} went wrong: {output!r}")
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--rclip-python", type=Path)
+    parser.add_argument("--photos", type=int, default=1000)
+    options = parser.parse_args()
+    print(*measure(options.data.absolute(), options.rclip_python, options.photos), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,141 @@
+"""What the quick pipeline costs in quality, against 32-bit networks at 224 pixels.
+
+python benchmarks/quantisation.py [DATA] [--keep FOLDER]
+
+The reference sees a full decode, with no preview between, and merges no tokens.
+"""
+
+import argparse
+import csv
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from goed_desktop.evaluation.arena import Contender
+from goed_desktop.evaluation.protocols import PROTOCOLS
+from goed_desktop.evaluation.race import evaluate
+from goed_desktop.evaluation.report import margin_of
+from goed_desktop.evaluation.truth import Truth
+from goed_desktop.library.decode import PREVIEW_SIDE, decode, encode_preview, open_preview
+from goed_desktop.library.features import FEATURES, words
+from goed_desktop.library.features.networks import dinov2, siglip
+from goed_desktop.library.features.networks.download import fetch
+from goed_desktop.library.features.networks.runtime import open_session, pixels_of, run_session
+from goed_desktop.search.corpus import Corpus
+
+TOWERS = {"visual": dinov2.image_tower, "words": siglip.image_tower}
+TARGET = -0.01
+
+
+def quick(name, path):
+    preview = open_preview(encode_preview(decode(path, PREVIEW_SIDE).image))
+    return FEATURES[name].extract([preview])[0]
+
+
+def undrafted(name, path):
+    return FEATURES[name].extract([decode(path).image])[0]
+
+
+def reference(name, path):
+    return run_session(exact_tower(name), pixels_of(decode(path).image, 224))
+
+
+@cache
+def exact_tower(name):
+    model = FEATURES[name].model
+    weights = fetch(model.repository, model.revision, model.sources[0], lambda done: None)
+    return open_session(TOWERS[name](weights, 224, exact=True))
+
+
+def vectors(way, name, paths, options, title):
+    kept = options.keep / f"{title}.{name}.{way.__name__}.npy" if options.keep else None
+    if kept and kept.exists():
+        return np.load(kept)
+    first = way(name, paths[0])  # Loads the network once, before the threads start.
+    rest = Parallel(options.jobs, prefer="threads")(delayed(way)(name, path) for path in paths[1:])
+    found = np.array([first, *rest])
+    if kept:
+        np.save(kept, found)
+    return found
+
+
+def scenes(data):
+    paths = sorted((data / "scenes" / "photos").iterdir())
+    rows, topics = {path.name: row for row, path in enumerate(paths)}, defaultdict(list)
+    with (data / "scenes" / "labels.csv").open() as file:
+        for line in csv.DictReader(file):
+            topics[line["label"]].append(rows[Path(line["file"]).name])
+    return paths, Truth.of(topics).usual(len(paths))
+
+
+def corel(data, step):
+    paths, topics = sorted((data / "corel80").glob("*/*"), key=Path.as_posix)[::step], {}
+    for row, path in enumerate(paths):
+        topics.setdefault(path.parent.name, []).append(row)
+    return paths, Truth.of(topics)
+
+
+def compare(title, paths, truth, options):
+    found = {
+        way: {name: vectors(way, name, paths, options, title) for name in TOWERS}
+        for way in (reference, quick)
+    }
+    protocol = replace(PROTOCOLS["everyday"], queries=options.queries, rounds=3)
+    for names in (["visual"], ["words"], ["visual", "words"]):
+        contenders = [
+            Contender(way.__name__, Corpus.of_vectors({n: found[way][n] for n in names}), "auto")
+            for way in found
+        ]
+        scores = evaluate(contenders, truth, protocol, jobs=options.jobs).values("map")
+        (before, after), change = scores.mean(axis=0), scores[:, 1, -1] - scores[:, 0, -1]
+        print(
+            f"{title} {'+'.join(names)}: no marks {before[0]:.3f} -> {after[0]:.3f}, "
+            f"30 marks {before[-1]:.3f} -> {after[-1]:.3f} "
+            f"({change.mean():+.3f} ± {margin_of(change):.3f}; target {TARGET} or better)"
+        )
+    if title == "scenes":
+        for way in found:
+            scores = [
+                average_precision(found[way]["words"] @ words.embed_text(topic), rows)
+                for topic, rows in truth.topics.items()
+            ]
+            print(f"scenes by words alone, {way.__name__} image tower: mAP {np.mean(scores):.3f}")
+
+
+def average_precision(scores, rows):
+    places = np.flatnonzero(np.isin(np.argsort(-scores), rows)) + 1
+    return np.mean(np.arange(1, len(places) + 1) / places)
+
+
+def compare_decodes(paths):
+    for name in TOWERS:
+        ours, full = (np.array([way(name, path) for path in paths]) for way in (quick, undrafted))
+        cosines = ours @ full.T
+        same, others = cosines.diagonal(), cosines[~np.eye(len(paths), dtype=bool)]
+        print(
+            f"camera {name}: cosine to a full decode {same.mean():.3f} (least {same.min():.3f}); "
+            f"to another photo at most {others.max():.3f}"
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--keep", type=Path, help="a folder to keep the vectors in between runs")
+    parser.add_argument("--corel-step", type=int, default=5, help="take every so many photos")
+    parser.add_argument("--queries", type=int, default=600)
+    parser.add_argument("--jobs", type=int, default=-1)
+    options = parser.parse_args()
+    for name in TOWERS:
+        FEATURES[name].prepare()
+    compare_decodes(sorted((options.data / "camera").iterdir()))
+    compare("scenes", *scenes(options.data), options)
+    compare(f"corel80-{options.corel_step}", *corel(options.data, options.corel_step), options)
+
+
+if __name__ == "__main__":
+    main()
