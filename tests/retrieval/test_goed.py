@@ -35,6 +35,14 @@ def gram_of(size, seed):
     return np.exp(-distances(points, points) / 6)
 
 
+def objective(gram, beta, sparsity):
+    """Equation 21, with the best α for this β."""
+    alpha = np.linalg.solve(np.diag(1 / beta) + gram, gram)
+    residual = np.eye(len(gram)) - alpha
+    error = np.trace(residual.T @ gram @ residual)
+    return error + (np.square(alpha) / beta[:, None]).sum() + sparsity * beta.sum()
+
+
 @pytest.mark.parametrize("gamma", [0.1, 1, 8])
 def test_the_bent_kernel_is_equation_12(gamma):
     points = np.random.default_rng(0).normal(size=(30, 5))
@@ -84,7 +92,8 @@ def test_gamma_zero_is_ted():
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("sparsity", [0.1, 2, 500])
 def test_the_objective_never_rises(seed, sparsity):
-    objectives = [value for _, value in islice(descend(gram_of(40, seed), sparsity), 25)]
+    gram = gram_of(40, seed)
+    objectives = [objective(gram, beta, sparsity) for beta in islice(descend(gram, sparsity), 25)]
     assert np.diff(objectives).max() <= 1e-9
     assert objectives[-1] < objectives[0]
 
@@ -92,7 +101,7 @@ def test_the_objective_never_rises(seed, sparsity):
 def test_the_steps_are_equations_27_and_29():
     gram, alpha = gram_of(15, 0), np.ones((15, 15))
     beta = np.sqrt(np.square(alpha).sum(axis=1) / 2)
-    for found, _ in islice(descend(gram, 2), 4):
+    for found in islice(descend(gram, 2), 4):
         alpha = np.linalg.inv(np.diag(1 / beta) + gram) @ gram
         beta = np.sqrt(np.square(alpha).sum(axis=1) / 2)
         np.testing.assert_allclose(found, beta)
@@ -111,9 +120,15 @@ def test_the_steps_reach_a_general_solvers_optimum():
     bounds = [(1e-6, None)] * size + [(None, None)] * size**2
     start = np.ones(size + size**2)
     best = minimize(equation_21, start, method="SLSQP", bounds=bounds, options={"ftol": 1e-10})
-    *_, (beta, objective) = islice(descend(gram, sparsity), 2000)
-    assert objective == pytest.approx(best.fun, rel=1e-4)
+    *_, beta = islice(descend(gram, sparsity), 2000)
+    assert objective(gram, beta, sparsity) == pytest.approx(best.fun, rel=1e-4)
     np.testing.assert_allclose(beta, best.x[:size], atol=0.01)
+
+
+def test_single_precision_picks_what_double_does():
+    gram = gram_of(150, 0)
+    single, double = (np.argsort(-design(gram.astype(kind), 100))[:10] for kind in ("f4", "f8"))
+    np.testing.assert_array_equal(single, double)
 
 
 def test_a_small_pool_gets_a_design_at_the_papers_sparsity():

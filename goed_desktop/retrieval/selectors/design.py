@@ -20,8 +20,7 @@ from goed_desktop.retrieval.order import best_rows
 from goed_desktop.retrieval.settings import Settings
 
 SPARSITY_CAP = 0.1
-TOLERANCE = 1e-6
-_DEAD = 1e-3
+_LEAST_WEIGHT = 1e-4
 
 
 def select(
@@ -60,42 +59,37 @@ def pool_kernel(evidence: Evidence, pool: Ints, settings: Settings) -> Floats:
 
 
 def design(gram: Floats, sparsity: float) -> Floats:
-    """β once the objective stops falling, or the round's work is spent.
+    """β after as many steps as a round can afford: 10 for a pool of 500, and 300 for one of 90.
 
-    The objective is very flat, and the optimum takes hundreds of steps. A pool of 500 or more can
-    afford 10, and one of 90 or fewer 300.
+    A tolerance would not do. The objective is so flat that it settles long before the picks.
     """
     # From λ = max ‖Kⱼ‖² on, the optimum is β = 0 and picks nothing.
     sparsity = min(sparsity, SPARSITY_CAP * float(np.square(gram).sum(axis=1).max()) or 1)
     steps = int(np.clip(10 * (500 / len(gram)) ** 2, 10, 300))
-    previous = np.inf
-    for beta, objective in islice(descend(gram, sparsity), steps):
-        if previous - objective <= TOLERANCE * objective:
-            return beta
-        previous = objective
-    return beta
+    return next(islice(descend(gram, sparsity), steps - 1, None))
 
 
-def descend(gram: Floats, sparsity: float) -> Iterator[tuple[Floats, float]]:
-    """Each step's β and objective, minimising Σᵢ ‖φᵢ − Φαᵢ‖² + Σᵢⱼ αᵢⱼ²/βⱼ + λ Σⱼ βⱼ
+def descend(gram: Floats, sparsity: float) -> Iterator[Floats]:
+    """Each step's β, minimising Σᵢ ‖φᵢ − Φαᵢ‖² + Σᵢⱼ αᵢⱼ²/βⱼ + λ Σⱼ βⱼ
 
-    From α = 1, it alternates βⱼ = √(Σᵢ αᵢⱼ² / λ) and A = (diag(β)⁻¹ + K)⁻¹ K. The second is solved
-    as S (I + S K S)⁻¹ S K with S = diag(√β), which stays finite as β falls to 0. A β that has
-    died away is left out of later steps.
+    From α = 1, it alternates βⱼ = √(Σᵢ αᵢⱼ² / λ) and A = (diag(β)⁻¹ + K)⁻¹ K. With S = diag(√β)
+    and G = (I + S K S)⁻¹, that is A = I − S G S⁻¹, so a step costs one well-conditioned inverse.
+    A floor under β keeps S⁻¹ finite.
     """
-    beta = np.full(len(gram), np.sqrt(len(gram) / sparsity), gram.dtype)
-    alive = np.arange(len(gram))
+    factor, invert = scipy.linalg.get_lapack_funcs(("potrf", "potri"), (gram,))
+    floor = _LEAST_WEIGHT / (float(gram.diagonal().mean()) or 1)
+    beta: Floats = np.full(len(gram), np.sqrt(len(gram) / sparsity), gram.dtype)
     while True:
-        root = np.sqrt(beta[alive])[:, None]
-        scaled = root * gram[alive]
-        system = scaled[:, alive] * root.T
+        beta = np.maximum(beta, floor)
+        system = gram * np.sqrt(beta)
+        system *= np.sqrt(beta)[:, None]
         system[np.diag_indices_from(system)] += 1
-        factor = scipy.linalg.cho_factor(system, overwrite_a=True, check_finite=False)
-        solved = scipy.linalg.cho_solve(factor, scaled, check_finite=False)
-        objective = (
-            np.trace(gram) - np.einsum("ij,ij->", scaled, solved) + sparsity * beta[alive].sum()
-        )
-        beta = beta.copy()
-        beta[alive] = root[:, 0] * np.sqrt(np.einsum("ij,ij->i", solved, solved) / sparsity)
-        yield beta, float(objective)
-        alive = alive[beta[alive] >= _DEAD * beta[alive].max()]
+        triangle, failed = factor(system.T, overwrite_a=True)
+        if failed:
+            raise np.linalg.LinAlgError("The design's kernel is not positive semi-definite")
+        triangle, _ = invert(triangle, overwrite_c=True)
+        own = np.square(1 - triangle.diagonal())
+        np.fill_diagonal(triangle, 0)
+        squares = np.square(triangle, out=triangle)
+        beta = np.sqrt((own + beta * (squares @ (1 / beta) + (1 / beta) @ squares)) / sparsity)
+        yield beta
