@@ -1,6 +1,6 @@
 """Times one part of using a large library, in a process of its own; speed.py runs them all.
 
-    python benchmarks/interaction.py PART FOLDER     prints its figures as JSON
+python benchmarks/interaction.py PART FOLDER     prints its figures as JSON
 """
 
 import json
@@ -146,7 +146,9 @@ def rounds(folder):
                 search.mark(tiles.samples(tiles.rows[wanted[tiles.rows]]), Answer.YES, rerank=True)
                 ui.settle()
                 ui.wait(0.2)
-                times.setdefault(method, []).append(ui.timed(ui.window.commands["rest_are_no"].trigger))
+                times.setdefault(method, []).append(
+                    ui.timed(ui.window.commands["rest_are_no"].trigger)
+                )
     search.clear()
     figures = {f"window {name}": slowest_but_a_twentieth(each) for name, each in times.items()}
     return figures | {"memory": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
@@ -163,7 +165,9 @@ def chores(folder):
     figures["stall scrolling"] = ui.worst_stall(ui.scroll)
     figures["stall selecting"] = ui.worst_stall(commands["select_all"].trigger)
     for sort in (Sort.NEWEST, Sort.NAME):
-        figures[f"sort {sort.name.lower()}"] = ui.timed(lambda sort=sort: results.arrange(sort=sort))
+        figures[f"sort {sort.name.lower()}"] = ui.timed(
+            lambda sort=sort: results.arrange(sort=sort)
+        )
     ui.stall = 0
     figures["first search"] = ui.timed(lambda: search.search_like([ui.grid.tiles.path(0)]))
     for name, narrowed in {

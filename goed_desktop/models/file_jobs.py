@@ -17,6 +17,7 @@ class FileJobs(QObject):
     """What was done, and whether it can be undone."""
     noticed = Signal(str)
     moved = Signal()
+    """Photos have left their places."""
 
     def __init__(self, history: History, parent: QObject) -> None:
         super().__init__(parent)
@@ -42,7 +43,8 @@ class FileJobs(QObject):
             return
         if undoable := undoable and bool(report.done):
             self._history.record("Move Photos", partial(self._move_back, [report]))
-        self.moved.emit()
+        if any(not source.exists() for source, _ in report.done[:1]):
+            self.moved.emit()
         self.finished.emit(report, undoable)
 
     def _move_back(self, last: list[Report]) -> Reversal:

@@ -13,8 +13,8 @@ from goed_desktop.library.housekeeping import forget
 from goed_desktop.library.photos import Inventory
 from goed_desktop.library.scan import SCANNING
 from goed_desktop.library.walk import is_within
-from goed_desktop.models.folder_tree import Folder, folder_tree
 from goed_desktop.models.index_status import IndexStatus
+from goed_desktop.models.survey import Folder, Survey
 from goed_desktop.models.watcher import Watcher
 from goed_desktop.models.worker import Worker
 from goed_desktop.progress import Progress
@@ -36,24 +36,31 @@ class LibraryModel(QObject):
         super().__init__(parent)
         self._store = store
         self.library: Library | None = None
-        self.inventory = Inventory()
-        self.tree: list[Folder] = []
         self.status = IndexStatus()
-        self.complete = False
-        """Whether every file found has been read."""
+        self._survey = Survey()
+        self._scanned: Library | None = None
         self._in_view: str | None = None
         self._chores: list[Callable[[], object]] = []
-        self._scan_seconds, self._notice, self._dirty = 0.0, "", False
-        self._seen: object = None
-        self._watched: object = None
+        self._notice = ""
         self._indexer, self._reader, self._watcher = Worker(self), Worker(self), Watcher(self)
-        self._rescan, self._reread = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
-        self._rescan.timeout.connect(self._rescan_if_possible)
+        self._reread = QTimer(self, singleShot=True)
         self._reread.timeout.connect(self._read)
-        self._watcher.changed.connect(self._disk_changed)
+        self._watcher.scan_due.connect(self._rescan_if_possible)
         self._indexer.progressed.connect(self._progressed)
         self._indexer.failed.connect(self._failed)
         self._reader.failed.connect(self._say)
+
+    @property
+    def inventory(self) -> Inventory:
+        return self._survey.inventory
+
+    @property
+    def tree(self) -> Sequence[Folder]:
+        return self._survey.tree
+
+    @property
+    def complete(self) -> bool:
+        return self._survey.complete
 
     @property
     def folders(self) -> list[str]:
@@ -93,6 +100,7 @@ class LibraryModel(QObject):
             recent = [each for each in self.recent if each not in (folders, self.folders)]
             self._store.prefer("recent", [self.folders, *recent][:_RECENT_LIBRARIES])
         self._store.prefer("folders", folders)
+        self._indexer.paused = False
         self.reopen()
 
     def add(self, folders: Sequence[str]) -> None:
@@ -131,8 +139,7 @@ class LibraryModel(QObject):
         self.reopen()
 
     def reopen(self) -> None:
-        self.library, self.inventory, self.tree, self.complete = None, Inventory(), [], False
-        self._seen, self._notice = None, ""
+        self.library, self._survey, self._notice = None, Survey(), ""
         if self.folders:
             features = None if self.features == "visual" else [self.features]
             # Opening an excluded folder by name overrules its exclusion.
@@ -148,8 +155,7 @@ class LibraryModel(QObject):
         self.rescan()
 
     def rescan(self) -> None:
-        self._dirty = False
-        self._rescan.stop()
+        self._watcher.scanning()
         self._index(scan=True)
 
     def look_at(self, folder: str | None) -> None:
@@ -165,7 +171,6 @@ class LibraryModel(QObject):
         self.status_changed.emit()
 
     def close(self) -> None:
-        self._rescan.stop()
         self._reread.stop()
         self._watcher.close()
 
@@ -179,7 +184,7 @@ class LibraryModel(QObject):
             if library and scan:
                 started = time.monotonic()
                 library.scan(progress)
-                self._scan_seconds = time.monotonic() - started
+                self._watcher.scan_seconds, self._scanned = time.monotonic() - started, library
             if library:
                 repairing(lambda: library.compute(progress, in_view))
 
@@ -200,7 +205,6 @@ class LibraryModel(QObject):
         self.status_changed.emit()
 
     def _indexed(self, missing_model: str) -> None:
-        self.complete = True
         self._finished()
         self._say(self.library.notice if self.library else "")
         if missing_model and self.has_words:
@@ -215,46 +219,25 @@ class LibraryModel(QObject):
         self.status = IndexStatus()
         self.status_changed.emit()
         self._read()
-        watched = self.folders, [os.path.isdir(folder) for folder in self.folders]
-        if watched != self._watched:
-            self._watched, self._dirty = watched, True  # It missed whatever happened before now.
-            self._watcher.watch(self.folders)
-        # Network shares send no events, and neither does a drive that comes back.
-        trusted = self._watcher.working and not self.inventory.photos.offline.any()
-        seconds = 1 + 3 * self._scan_seconds if self._dirty else 300 if trusted else 5
-        self._rescan.start(int(1000 * max(seconds, 0 if self._dirty else 30 * self._scan_seconds)))
-
-    def _disk_changed(self) -> None:
-        if not self._dirty:
-            self._dirty = True
-            self._rescan.start(int(1000 * (10 + 10 * self._scan_seconds if self.indexing else 0)))
+        self._watcher.rest(self.folders, some_offline=bool(self.inventory.photos.offline.any()))
 
     def _rescan_if_possible(self) -> None:
-        if self.paused or self.status.is_download:
-            self._dirty = True
-        else:
+        if not (self.paused or self.status.is_download):
             self.rescan()
 
     def _read(self) -> None:
-        library, last, tree = self.library, self.inventory, self.tree
-
-        def job(_: Progress) -> tuple[Inventory, list[Folder], object, float]:
-            assert library
-            started, inventory = time.monotonic(), library.inventory()
-            folders = tree if inventory is last else folder_tree(library.folders, inventory.photos)
-            return inventory, folders, library.version(), time.monotonic() - started
-
+        library, last = self.library, self._survey
+        scanned = self._scanned is library
         self._reread.stop()
         if library:
-            self._reader.submit(job, self._was_read)
+            self._reader.submit(lambda _: last.renewed(library, scanned=scanned), self._was_read)
 
-    def _was_read(self, result: tuple[Inventory, list[Folder], object, float]) -> None:
-        self.inventory, self.tree, version, seconds = result
-        if (version, self.complete) != self._seen:
-            self._seen = version, self.complete
+    def _was_read(self, survey: Survey) -> None:
+        before, self._survey = self._survey, survey
+        if (before.version, before.complete) != (survey.version, survey.complete):
             self.changed.emit()
         if self.indexing:  # Keep the window's refreshes to a small share of the time.
-            pause = max(1, 15 * seconds) if len(self.inventory.photos) else 0.1
+            pause = max(1, 15 * survey.seconds) if len(self.inventory.photos) else 0.1
             self._reread.start(int(1000 * pause))
 
     def _say(self, message: str) -> None:

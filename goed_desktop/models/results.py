@@ -5,7 +5,7 @@ from enum import Enum
 
 import numpy as np
 
-from goed_desktop.arrays import Ints, Mask
+from goed_desktop.arrays import Floats, Ints, Mask
 from goed_desktop.library.photos import Photos
 from goed_desktop.models.tiles import Sort, Tiles, question_tiles, sorted_rows
 from goed_desktop.retrieval.auto import doubted
@@ -18,11 +18,16 @@ _CUT_NEIGHBOURS = 5
 
 class Show(Enum):
     ALL = "All results"
+    UNMARKED = "Not yet marked"
     YES = "Marked yes"
     NO = "Marked no"
     UNSURE = "Not sure"
     DOUBTED = "Doubtful marks"
     NEW = "New matches"
+
+    @property
+    def has_line(self) -> bool:
+        return self in (Show.ALL, Show.UNMARKED)
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,7 @@ class Results:
     questions: Tiles = field(default_factory=Tiles)
     matching: Ints | None = None
     """The rows above the line, best first; None when nothing has been ranked."""
-    scores: np.ndarray | None = None
+    scores: Floats | None = None
     absent: bool = False
     settled: bool = False
     new: frozenset[int] = frozenset()
@@ -85,16 +90,15 @@ def present(
     outcome: Outcome, questions: tuple[int, ...], how: Arrangement, new: frozenset[int]
 ) -> Results:
     corpus, order, count = outcome.corpus, outcome.order, outcome.matches
-    if how.show is Show.ALL:
-        rows = order
-        if how.sort is not Sort.USUAL:
-            rows = np.concatenate(
-                [sorted_rows(corpus.photos, order[:count], how.sort), order[count:]]
-            )
-        tiles = Tiles(corpus.photos, rows, line=count)
-    else:
-        rows = order[_is_shown(outcome, how.show, new)[order]]
+    rows = order if how.show is Show.ALL else order[_is_shown(outcome, how.show, new)[order]]
+    line = int(np.count_nonzero(outcome.is_match[rows])) if how.show is Show.UNMARKED else count
+    if not how.show.has_line:
         tiles = Tiles(corpus.photos, sorted_rows(corpus.photos, rows, how.sort))
+    elif how.sort is Sort.USUAL:
+        tiles = Tiles(corpus.photos, rows, line)
+    else:  # Only the matches are sorted: below the line, the likeliest should still come first.
+        matches = sorted_rows(corpus.photos, rows[:line], how.sort)
+        tiles = Tiles(corpus.photos, np.concatenate([matches, rows[line:]]), line)
     return Results(
         tiles.stacked(corpus, outcome.answers * 2 + outcome.is_match, how.opened),
         len(rows),
@@ -124,5 +128,5 @@ def _is_shown(outcome: Outcome, show: Show, new: frozenset[int]) -> Mask:
     if show is Show.DOUBTED:
         rows = outcome.evidence.rows[doubted(outcome.evidence)]
         return np.isin(content, content[rows[rows >= 0]])
-    shown: Mask = outcome.answers == Answer[show.name].value
+    shown: Mask = outcome.answers == (0 if show is Show.UNMARKED else Answer[show.name].value)
     return shown

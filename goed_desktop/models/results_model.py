@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from goed_desktop.arrays import Ints
 from goed_desktop.library.photos import Photos
@@ -63,9 +63,11 @@ class ResultsModel(QObject):
         self.results, self.arrangement = Results(), Arrangement()
         self._outcome: Outcome | None = None
         self._need = self._put_off = Need.NOTHING
-        self._held = self._from_top = False
+        self._held = self._expected = self._from_top = False
         self._scope, self._had_words = search.query.scope, search.query.has_words
         self._started = self._next_reload = 0.0
+        self._retry = QTimer(self, singleShot=True, interval=200)
+        self._retry.timeout.connect(self._reload_if_possible)
         self._worker = Worker(self)
         self._worker.failed.connect(self._failed)
         self._worker.busy_changed.connect(self.state_changed)
@@ -80,7 +82,8 @@ class ResultsModel(QObject):
     @property
     def outdated(self) -> bool:
         """Whether `update` would bring in marks or photos that were held back."""
-        return bool(self._put_off) and self.results.matching is not None
+        is_held_back = Need.RANKING in self._put_off or bool(self._put_off and self._held)
+        return is_held_back and self.results.matching is not None
 
     @property
     def asking(self) -> bool:
@@ -93,8 +96,11 @@ class ResultsModel(QObject):
     def hold(self, held: bool) -> None:
         """While the user is among the results, newly indexed photos wait."""
         self._held = held
-        if not held and self._put_off == Need.CORPUS:
-            self._library_changed()
+        self._reload_if_possible()
+
+    def expect_change(self) -> None:
+        """The user has moved or trashed photos, and wants to see that wherever they point."""
+        self._expected = True
 
     def arrange(self, *, show: Show | None = None, sort: Sort | None = None) -> None:
         now = self.arrangement
@@ -141,16 +147,25 @@ class ResultsModel(QObject):
     def _library_opened(self) -> None:
         self._worker.cancel()
         self._outcome, self.results, self._from_top = None, Results(), True
-        self._need |= Need.CORPUS
+        self._need, self._next_reload = self._need | Need.CORPUS, 0.0
         self.changed.emit(True)
 
     def _library_changed(self) -> None:
-        ranked = self.results.matching is not None
-        too_soon = self._library.indexing and time.monotonic() < self._next_reload
-        if ranked and (self._held or too_soon or Need.RANKING in self._put_off):
-            self._put_off |= Need.CORPUS
-            self.state_changed.emit()
-        elif not (self.busy and self._library.indexing and self._outcome is None and too_soon):
+        self._put_off |= Need.CORPUS
+        self._reload_if_possible()
+        self.state_changed.emit()
+
+    def _reload_if_possible(self) -> None:
+        is_ranked = self.results.matching is not None
+        is_held = is_ranked and (self._held or Need.RANKING in self._put_off) and not self._expected
+        if Need.CORPUS not in self._put_off or is_held:
+            return
+        # While indexing, new photos come faster than a large corpus can be built.
+        is_loading = self.busy and Need.CORPUS in self._need
+        if self._library.indexing and (is_loading or time.monotonic() < self._next_reload):
+            self._retry.start()
+        else:
+            self._expected &= not self._library.complete
             self._request(Need.CORPUS | Need.RANKING)
 
     def _request(self, need: Need) -> None:
@@ -162,12 +177,11 @@ class ResultsModel(QObject):
         if Need.CORPUS in self._need:
             self._outcome = None  # Let the old corpus go before the new one is built.
             self._started = time.monotonic()
-            self._next_reload = self._started + 30
         is_saved = search.id is not None and Need.CORPUS in self._need and search.name
         request = _Request(
             library.library,
             library.inventory.photos,
-            library.complete and not library.indexing,
+            library.complete,
             search.query,
             self._need,
             self.arrangement,
@@ -180,7 +194,7 @@ class ResultsModel(QObject):
     def _show(self, reply: _Reply) -> None:
         self._search.amend(reply.query)
         if Need.CORPUS in self._need:
-            self._next_reload = time.monotonic() + max(2, 10 * (time.monotonic() - self._started))
+            self._next_reload = time.monotonic() + 10 * (time.monotonic() - self._started)
         self._outcome, self.results = reply.outcome, reply.results
         self._need = Need.NOTHING if reply.outcome else self._need & Need.QUESTIONS
         from_top, self._from_top = self._from_top, False
@@ -211,7 +225,10 @@ def _answer(request: _Request) -> _Reply:
         outcome = last if last.cut == query.cut else replace(last, cut=query.cut)
     else:
         outcome = search.outcome()
-        if Need.QUESTIONS in need or not query.questions:
+        # The open questions may be of photos that have gone, or of another library.
+        present_here = corpus.photos.by_content.first(list(query.questions)) >= 0
+        are_gone = not present_here.any() and (request.complete or not query.questions)
+        if Need.QUESTIONS in need or are_gone:
             asked = len(search.ask_rows())
             closed = (*query.rounds, ()) if query.questions else query.rounds
             query = replace(query, rounds=search.query.rounds if asked else closed)

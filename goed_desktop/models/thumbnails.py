@@ -16,7 +16,7 @@ from goed_desktop.library.photos import Photos
 from goed_desktop.library.previews import PreviewCache
 from goed_desktop.library.walk import is_placeholder
 
-_BUDGET_BYTES = 64 << 20
+_BUDGET_BYTES = 96 << 20
 _MOST_WAITING = 1500
 _THREADS = 2
 _UNSEEN_CROP = 1.15

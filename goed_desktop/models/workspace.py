@@ -35,6 +35,7 @@ class Workspace(QObject):
         self.pictures, self.disk = PictureModel(self), DiskModel(self.library, self)
         self.files = FileJobs(self.history, self)
         self.library.opened.connect(self._leave_absent_folder)
+        self.files.moved.connect(self.results.expect_change)
         self.files.moved.connect(self.library.rescan)
         self.saved.changed.connect(self.results.note_look)
         for signal in (self.library.noticed, self.saved.noticed, self.files.noticed):

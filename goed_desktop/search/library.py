@@ -197,18 +197,15 @@ class Library:
         return self.compute(progress)
 
     def _choose_features(self, progress: Progress) -> None:
-        words = FEATURES["words"]
-        keep_words = words in self.features or (
-            words.is_ready() and self.coverage(words) > _NEARLY_ALL
-        )
-        first = self.features[0]
+        first, words = self.features[0], FEATURES["words"]
         try:
             first.prepare(progress)
         except ModelUnavailable as error:
-            first = FEATURES["classic"]
+            self.features = [FEATURES["classic"], *self.features[1:]]
             self.notice = f"{str(error).rstrip('.')}. Using the simpler classic features for now."
             logging.getLogger(__name__).warning(self.notice)
-        self.features = [first, words] if keep_words else [first]
+        if words not in self.features and words.is_ready() and self.coverage(words) > _NEARLY_ALL:
+            self.features = [*self.features, words]
 
     def _check_folders(self) -> None:
         for folder in self.folders:

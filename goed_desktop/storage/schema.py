@@ -1,4 +1,4 @@
-"""The user's store, version by version. docs/formats.md describes it."""
+"""The user's store, version by version. docs/promises.md describes it."""
 
 import sqlite3
 from collections.abc import Sequence

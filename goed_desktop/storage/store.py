@@ -45,17 +45,21 @@ class Store:
 
     def entries(self) -> list[Entry]:
         """Every search, the last changed first."""
+        return self._entries("ORDER BY changed DESC")
+
+    def entry(self, search: int | None) -> Entry | None:
+        return next(iter(self._entries("WHERE id = ?", search)), None)
+
+    def _entries(self, clause: str, *values: object) -> list[Entry]:
         rows = self._read(
             "SELECT id, name, folders, state, changed, (SELECT count(*) FROM samples"
-            " WHERE search = id AND role != 'example') FROM searches ORDER BY changed DESC"
+            f" WHERE search = id AND role != 'example') FROM searches {clause}",
+            *values,
         )
         return [
             Entry(number, name, json.loads(folders), json.loads(state)["text"], marks, changed)
             for number, name, folders, state, changed, marks in rows
         ]
-
-    def entry(self, search: int | None) -> Entry | None:
-        return next((entry for entry in self.entries() if entry.id == search), None)
 
     def named(self, name: str) -> Entry:
         saved = [entry for entry in self.entries() if entry.name]

@@ -131,7 +131,7 @@ class ResultsPanel(QWidget):
         how, is_ranked = model.arrangement, model.results.matching is not None
         self.matches = model.results.matches_under(query)
         self.grid.buttons = tuple(ANSWERS) if is_ranked else (SIMILAR,)
-        self.grid.line_is_movable = is_ranked and (how.show, how.sort) == (Show.ALL, Sort.USUAL)
+        self.grid.line_is_movable = is_ranked and how.show.has_line and how.sort is Sort.USUAL
         self.sort.setItemText(0, "By folder" if query.is_empty else Sort.USUAL.value)
         select(self.view, how.show)
         select(self.sort, how.sort)
@@ -185,7 +185,7 @@ class ResultsPanel(QWidget):
         elif query.has_words and self._library.status.stage.endswith("words"):
             notes.append("Not all photos are indexed for words yet")
         hint = "  ·  ".join(notes)
-        if show is not Show.ALL:
+        if not show.has_line:
             return f"{show.value}: {results.files:,}", hint
         count = counted(len(self.matches), "match", "matches")
         if results.absent:

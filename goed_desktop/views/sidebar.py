@@ -7,7 +7,7 @@ from PySide6.QtCore import QDateTime, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from goed_desktop.models.folder_tree import Folder
+from goed_desktop.models.survey import Folder
 from goed_desktop.storage.store import Entry
 from goed_desktop.text import printable
 from goed_desktop.views.commands import Commands
