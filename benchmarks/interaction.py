@@ -29,6 +29,8 @@ class Window:
 
         self.app = make_application()
         self.window = open_window([folder])
+        self.window.showNormal()
+        self.window.resize(1280, 800)
         self.models, self.grid = self.window.workspace, self.window.page.results.grid
         self.workers = lambda: self.models.findChildren(Worker)
         self.stall, self._tick = 0.0, time.perf_counter()

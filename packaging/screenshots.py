@@ -53,6 +53,7 @@ def main(scratch: Path) -> None:
     wanted = make_library(camera, scratch / "Pictures")
     app = make_application()
     window = open_window([str(scratch / "Pictures")])
+    window.showNormal()
     window.resize(1280, 800)
     models, questions = window.workspace, window.page.questions.grid
 

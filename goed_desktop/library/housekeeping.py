@@ -4,6 +4,7 @@ import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,20 +12,52 @@ from goed_desktop.library.catalogue import catalogue, changing, folders_within
 from goed_desktop.library.features import FEATURES
 from goed_desktop.library.previews import PreviewCache
 from goed_desktop.library.vectors import VectorCache
-from goed_desktop.places import cache_folder
+from goed_desktop.places import cache_folder, models_folder
+
+if TYPE_CHECKING:
+    from huggingface_hub import DeleteCacheStrategy
 
 
-def bytes_in(folder: Path) -> int:
+def cache_bytes() -> int:
+    return _bytes_in(cache_folder())
+
+
+def clear_cache() -> None:
+    shutil.rmtree(cache_folder(), ignore_errors=True)
+
+
+def model_bytes() -> int:
+    downloads = _downloaded_weights()
+    return _bytes_in(models_folder()) + (downloads.expected_freed_size if downloads else 0)
+
+
+def clear_models() -> None:
+    shutil.rmtree(models_folder(), ignore_errors=True)
+    if downloads := _downloaded_weights():
+        downloads.execute()
+
+
+def _downloaded_weights() -> "DeleteCacheStrategy | None":
+    """Our own pinned revisions in Hugging Face's cache, which other programs use too."""
+    from huggingface_hub import scan_cache_dir
+    from huggingface_hub.errors import CacheNotFound
+
+    try:
+        cache = scan_cache_dir()
+    except CacheNotFound:
+        return None
+    ours = {feature.model.revision for feature in FEATURES.values() if feature.model}
+    there = {revision.commit_hash for repo in cache.repos for revision in repo.revisions}
+    return cache.delete_revisions(*(ours & there))
+
+
+def _bytes_in(folder: Path) -> int:
     total = 0
     for parent, _, names in os.walk(folder):
         for name in names:
             with suppress(OSError):
                 total += os.lstat(os.path.join(parent, name)).st_size
     return total
-
-
-def clear(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
 
 
 def forget(root: str) -> None:
@@ -44,4 +77,4 @@ def forget(root: str) -> None:
         previews.discard(content)
     for feature in FEATURES.values():
         VectorCache(feature).discard(np.array(orphans, np.int64).ravel())
-    clear(cache_folder() / "inventories-1")
+    shutil.rmtree(cache_folder() / "inventories-1", ignore_errors=True)

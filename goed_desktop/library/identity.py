@@ -3,9 +3,13 @@
 import os
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
+from goed_desktop.errors import UnreadablePhoto
 from goed_desktop.library.catalogue import Connection, State, catalogue, changing
+from goed_desktop.library.decode.formats import HEAD_BYTES, Kind, kind_of_content
 from goed_desktop.library.previews import Preview, PreviewCache
 from goed_desktop.library.walk import Stamp
 
@@ -53,11 +57,29 @@ def record_photo(db: Connection, path: Path, stamp: Stamp, preview: Preview) -> 
     )
 
 
-def record_failure(db: Connection, path: Path, reason: str, *, retry: bool) -> None:
+class Failure(NamedTuple):
+    state: State
+    reason: str
+    may_pass: bool
+    """The disk or the memory failed, and not the file."""
+
+    @classmethod
+    def of(cls, path: Path, error: UnreadablePhoto | OSError) -> "Failure":
+        if isinstance(error, OSError):
+            return cls(State.UNREADABLE, error.strerror or str(error), True)
+        with suppress(OSError), path.open("rb") as file:
+            if kind_of_content(file.read(HEAD_BYTES)) is Kind.VIDEO:
+                return cls(State.VIDEO, "", False)
+        cause = error.__cause__
+        may_pass = isinstance(cause, MemoryError) or bool(getattr(cause, "errno", None))
+        return cls(State.UNREADABLE, str(error), may_pass)
+
+
+def record_failure(db: Connection, path: Path, failure: Failure) -> None:
     db.execute(
-        f"UPDATE files SET state = {State.UNREADABLE:d}, problem = :reason,"
-        f" changed = iif(:retry, {_RETRY}, changed) WHERE {_FILE}",
-        {**_key(path), "reason": reason.encode(errors="replace").decode(), "retry": retry},
+        "UPDATE files SET state = :state, problem = :reason,"
+        f" changed = iif(:may_pass, {_RETRY}, changed) WHERE {_FILE}",
+        _key(path) | failure._asdict(),
     )
 
 

@@ -14,7 +14,7 @@ from goed_desktop.errors import UnreadablePhoto
 from goed_desktop.library.catalogue import catalogue, changing
 from goed_desktop.library.decode import open_preview
 from goed_desktop.library.features import Feature
-from goed_desktop.library.identity import record_failure, record_photo
+from goed_desktop.library.identity import Failure, record_failure, record_photo
 from goed_desktop.library.photos import Photos
 from goed_desktop.library.previews import Preview, PreviewCache
 from goed_desktop.library.vectors import VectorCache
@@ -30,7 +30,7 @@ class _Work:
     """What has been done and not yet saved."""
 
     read: list[tuple[Path, Stamp, Preview]] = field(default_factory=list)
-    failed: list[tuple[Path, UnreadablePhoto | OSError]] = field(default_factory=list)
+    failed: list[tuple[Path, Failure]] = field(default_factory=list)
     vectors: list[tuple[Path, int, Floats]] = field(default_factory=list)
 
 
@@ -100,7 +100,7 @@ class Indexer:
                 except FileNotFoundError:
                     continue  # The next scan tells a deletion from a drive that has gone.
                 except (UnreadablePhoto, OSError) as error:
-                    work.failed.append((path, error.with_traceback(None)))
+                    work.failed.append((path, Failure.of(path, error)))
                     continue
                 work.read.append((path, stamp_of(status), preview))
             if self._cached.first([preview.content])[0] < 0:
@@ -122,6 +122,5 @@ class Indexer:
                 for work in works:
                     for photo in work.read:
                         record_photo(db, *photo)
-                    for path, error in work.failed:
-                        reason = getattr(error, "strerror", None) or str(error)
-                        record_failure(db, path, reason, retry=isinstance(error, OSError))
+                    for path, failure in work.failed:
+                        record_failure(db, path, failure)

@@ -14,7 +14,7 @@ from goed_desktop.library.photos import COLUMNS, Inventory, Photos, Skipped
 from goed_desktop.library.walk import is_within
 from goed_desktop.places import cache_folder
 
-_IN_CLOUD = "Stored in the cloud only. Make it available offline to search it"
+_IN_CLOUD = "in the cloud only: make it available offline to search it"
 _SNAPSHOT_FROM = 5000
 _PHOTOS = """
 SELECT ?, name, modified / 1e9, state, ?, iif(state, files.content, 0), ifnull(format, x''),
@@ -57,7 +57,9 @@ def _read(db: Connection, roots: Sequence[str], excluded: Sequence[str]) -> Inve
             rows = [(*row, xxhash.xxh3_64_intdigest(row[1], seed) >> 1) for row in rows]
             parts.append(np.array(rows, list({**COLUMNS, "name": f"S{longest}"}.items())))
         if folder["problem"]:
-            skipped.append(Skipped(Path(path), f"The folder cannot be read: {folder['problem']}"))
+            skipped.append(
+                Skipped(Path(path), f"a folder that cannot be read: {folder['problem']}")
+            )
         for name, state, problem in db.execute(
             "SELECT name, state, problem FROM files WHERE folder = ? AND state BETWEEN 2 AND 4",
             (folder["id"],),

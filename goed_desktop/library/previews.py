@@ -20,7 +20,7 @@ class StillChanging(OSError):
     """The file changed while it was being read."""
 
     def __init__(self) -> None:
-        super().__init__(None, "The file is still being written")
+        super().__init__(None, "still being written")
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def content_of(source: Path | bytes) -> int:
     if isinstance(source, bytes):
         digest.update(source)
     elif source.stat().st_size > MAX_FILE_BYTES:
-        raise UnreadablePhoto(f"The file is over the limit of {MAX_FILE_BYTES >> 30} GB")
+        raise UnreadablePhoto(f"over the limit of {MAX_FILE_BYTES >> 30} GB")
     else:
         with source.open("rb", buffering=0) as file:
             while chunk := file.read(1 << 20):

@@ -1,14 +1,13 @@
 """The disk space that the cache and the models take."""
 
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from goed_desktop.library.housekeeping import bytes_in, clear
+from goed_desktop.library import housekeeping
 from goed_desktop.models.library_model import LibraryModel
 from goed_desktop.models.worker import Worker
-from goed_desktop.places import cache_folder, models_folder
 
 
 class DiskModel(QObject):
@@ -23,17 +22,17 @@ class DiskModel(QObject):
 
     def measure(self) -> None:
         self._worker.submit(
-            lambda _: (bytes_in(cache_folder()), bytes_in(models_folder())),
+            lambda _: (housekeeping.cache_bytes(), housekeeping.model_bytes()),
             lambda sizes: self.measured.emit(*sizes),
         )
 
     def clear_cache(self) -> None:
-        self._library.tidy(partial(self._clear, cache_folder()))
+        self._library.tidy(partial(self._clear, housekeeping.clear_cache))
 
     def clear_models(self) -> None:
         self._library.use_words(False)
-        self._library.tidy(partial(self._clear, models_folder()))
+        self._library.tidy(partial(self._clear, housekeeping.clear_models))
 
-    def _clear(self, folder: Path) -> None:
-        clear(folder)
+    def _clear(self, clear: Callable[[], None]) -> None:
+        clear()
         self._cleared.emit()

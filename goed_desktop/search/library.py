@@ -33,6 +33,7 @@ from goed_desktop.search.search import Search
 
 T = TypeVar("T")
 _NEARLY_ALL = 0.9
+_FIRST_WORDS = 200
 
 
 @dataclass(frozen=True)
@@ -141,18 +142,15 @@ class Library:
         """The photos indexed so far.
 
         A later feature joins once nearly all photos have it, as it would favour those that do;
-        with `words`, that one joins however far it has come.
+        with `words`, as soon as there are enough for a first answer.
         """
         with self._building:
             first, *later = self.features
             key, inventory = (self.version(), words and bool(later)), self.inventory()
             if not self._corpus or self._corpus[0] != key:
                 self._corpus = None  # Two at once may not fit in memory.
-                joining = [
-                    feature
-                    for feature in later
-                    if self.coverage(feature) > (0 if words else _NEARLY_ALL)
-                ]
+                enough = _FIRST_WORDS / max(1, len(inventory.photos)) if words else 1
+                joining = [each for each in later if self.coverage(each) > min(enough, _NEARLY_ALL)]
                 self._corpus = key, Corpus.load(inventory.photos, [first, *joining])
             return self._corpus[1]
 

@@ -35,7 +35,7 @@ class Sample:
         path = file if isinstance(file, Path) else Path()
         try:
             if isinstance(file, Path) and file.exists() and not file.is_file():
-                raise UnreadablePhoto("It is not a file")
+                raise UnreadablePhoto("not a file")
             content = content_of(file)
             preview = PreviewCache().get(content) or make_preview(file, content)
         except (OSError, UnreadablePhoto) as error:

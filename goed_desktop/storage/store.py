@@ -30,6 +30,7 @@ class Entry:
     """None until the user names it."""
     folders: list[str]
     text: str
+    example: Path
     marks: int
     changed: float
 
@@ -49,17 +50,6 @@ class Store:
 
     def entry(self, search: int | None) -> Entry | None:
         return next(iter(self._entries("WHERE id = ?", search)), None)
-
-    def _entries(self, clause: str, *values: object) -> list[Entry]:
-        rows = self._read(
-            "SELECT id, name, folders, state, changed, (SELECT count(*) FROM samples"
-            f" WHERE search = id AND role != 'example') FROM searches {clause}",
-            *values,
-        )
-        return [
-            Entry(number, name, json.loads(folders), json.loads(state)["text"], marks, changed)
-            for number, name, folders, state, changed, marks in rows
-        ]
 
     def named(self, name: str) -> Entry:
         saved = [entry for entry in self.entries() if entry.name]
@@ -142,6 +132,27 @@ class Store:
         if self.preference(key) != value:
             with self._writing():
                 self._db.execute("REPLACE INTO preferences VALUES (?, ?)", (key, json.dumps(value)))
+
+    def _entries(self, clause: str, *values: object) -> list[Entry]:
+        rows = self._read(
+            "SELECT id, name, folders, state, changed,"
+            " (SELECT count(*) FROM samples WHERE search = id AND role != 'example'),"
+            " (SELECT path FROM samples WHERE search = id AND role = 'example')"
+            f" FROM searches {clause}",
+            *values,
+        )
+        return [
+            Entry(
+                number,
+                name,
+                json.loads(folders),
+                json.loads(state)["text"],
+                Path(os.fsdecode(example or b"")),
+                marks,
+                changed,
+            )
+            for number, name, folders, state, changed, marks, example in rows
+        ]
 
     def _write(self, search: int, before: Query, after: Query) -> None:
         self._db.execute(

@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QFrame, QMainWindow, QSplitter, QStackedWidget, QTabBar, QWidget
 
@@ -126,8 +126,9 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
 
     def _restore_layout(self) -> None:
-        room = self.screen().availableSize()
-        self.resize((room * 0.8).expandedTo(room.boundedTo(QSize(1280, 800))))
+        self.resize(self.screen().availableSize() * 0.85)
+        if self.width() < 1200:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self._split.setSizes([230, 1050])
         *states, tile_width = self.workspace.store.preference("layout", [170])
         restorers = self.restoreGeometry, self._split.restoreState, self.page.restoreState
@@ -148,6 +149,7 @@ class MainWindow(QMainWindow):
             self.status.tile_width.valueChanged.connect(self.compare.set_tile_width)
             self._pages.addWidget(self.compare)
         self._pages.setCurrentIndex(index)
+        self.query_bar.show_method(not index)  # Each column of Compare has its own.
         self._focus_page()
 
     def _focus_page(self) -> None:

@@ -61,6 +61,7 @@ class QueryBar(QWidget):
         for index, method in enumerate(METHODS.values()):
             self.method.setItemData(index, tooltip(method.summary), Qt.ItemDataRole.ToolTipRole)
         self._chips, self._shown = row(gap=2), Query()
+        self._settings = action_button(commands["method_settings"], "", "quiet", "settings")
         self._save = action_button(commands["save"], "Save", symbol="saved")
         self.setLayout(
             row(
@@ -69,7 +70,7 @@ class QueryBar(QWidget):
                 self._chips,
                 action_button(commands["example_file"], "", "quiet", "photo"),
                 self.method,
-                action_button(commands["method_settings"], "", "quiet", "settings"),
+                self._settings,
                 self._save,
                 action_button(commands["close_search"], "", "quiet", "no"),
                 gap=5,
@@ -85,6 +86,10 @@ class QueryBar(QWidget):
         select(self.method, query.method)
         if query.examples is not before.examples:
             self._show_examples(query.examples)
+
+    def show_method(self, is_shown: bool) -> None:
+        for widget in (self.method, self._settings):
+            widget.setVisible(is_shown)
 
     def show_saved(self, is_saved: bool) -> None:
         self._save.setText("Saved" if is_saved else "Save")

@@ -74,9 +74,10 @@ class QuestionsPanel(QWidget):
         self.hint.setText(
             "  ·  ".join(filter(None, [f"Round {len(query.rounds)}", advice])) if asked else ""
         )
+        waiting = "" if self._results.busy else "Questions will appear here"
         done = results.matching is not None and not self._results.asking
         self.grid.message = (
-            "No questions left\nEvery photo here has been asked about." if done else ""
+            "No questions left\nEvery photo here has been asked about." if done else waiting
         )
         self._commands.enable(not query.is_empty, "rest_are_no", "next_round", "update")
         self.grid.redraw()

@@ -144,7 +144,8 @@ class SearchList(_List):
         )
         for entry in (*saved, *(each for each in entries if not each.name)):
             when = QDateTime.fromSecsSinceEpoch(int(entry.changed)).toString("d MMM, HH:mm")
-            name = entry.name or entry.text[:100] or when
+            like = entry.example.name and f"Like {entry.example.name}"
+            name = entry.name or entry.text[:100] or like or when
             figure = f"{new[entry.id]:,} new" if new.get(entry.id) else ""
             hint = f"{name}\n{'Saved' if entry.name else 'Recent'} search, last changed {when}"
             item = self._item(entry.id, "saved" if entry.name else "recent", name, figure, hint)

@@ -107,3 +107,20 @@ def test_with_the_model_on_disk_no_socket_is_opened(album):
         finish(start("search", album, "--like", photo, program=[sys.executable, "-c", watched]))[0]
         == 0
     )
+
+
+def test_removing_the_models_spares_other_programs_downloads(tmp_path):
+    ours = FEATURES["visual"].model
+    for repository, revision in ((ours.repository, ours.revision), ("other/model", "a" * 40)):
+        folder = tmp_path / "hub" / f"models--{repository.replace('/', '--')}"
+        for part in ("blobs", f"snapshots/{revision}"):
+            (folder / part).mkdir(parents=True)
+        (folder / "blobs" / "weights").write_bytes(bytes(1000))
+        (folder / "snapshots" / revision / "weights").symlink_to(folder / "blobs" / "weights")
+    code = (
+        "from goed_desktop.library.housekeeping import *;"
+        "print(model_bytes(), clear_models(), model_bytes())"
+    )
+    places = {"XDG_CACHE_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path / "hub")}
+    assert finish(start(code, program=[sys.executable, "-c"], **places))[1] == "1000 None 0\n"
+    assert [each.name for each in (tmp_path / "hub").glob("models*")] == ["models--other--model"]

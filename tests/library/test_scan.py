@@ -78,9 +78,10 @@ def test_clutter_is_neither_a_photo_nor_an_error(album, monkeypatch):
         save(album / name, seed=50, format="JPEG")
     (album / "notes.txt").write_text("hello")
     (album / "film.MP4").write_bytes(b"film")
+    (album / "film.jpg").write_bytes(b"\0\0\0\x18ftypmp42\0\0\0\0mp42isom" + bytes(99))
     library_of(album).index()
     report = library_of(album).index()
-    assert (report.photos, report.videos, report.skipped) == (24, 1, [])
+    assert (report.photos, report.videos, report.skipped) == (24, 2, [])
 
 
 @posix

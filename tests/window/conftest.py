@@ -19,6 +19,7 @@ def launch(qtbot, monkeypatch):
         with closing(Store()) as store:
             store.prefer("features", features)
         window = open_window([str(folder) for folder in folders])
+        window.showNormal()
         window.resize(1280, 800)
         reporter, fail_the_test = ErrorReporter(window, window.toast), sys.excepthook
 

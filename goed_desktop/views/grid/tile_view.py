@@ -155,6 +155,7 @@ class TileView(QAbstractScrollArea):
             self.page = Geometry.flowing(count, room.width(), self._wanted_width, self.tiles.line)
         bar = self.verticalScrollBar()
         bar.setRange(0, max(0, self.page.page_height - room.height()))
+        bar.setEnabled(bar.maximum() > 0)
         bar.setPageStep(room.height())
         bar.setSingleStep(max(20, self.page.pitch // 4))
         self.redraw()
