@@ -19,19 +19,18 @@ from packaging.utils import canonicalize_name
 ROOT = Path(__file__).resolve().parents[1]
 REVIEWED = tomllib.loads(Path(__file__).with_name("licences.toml").read_text("utf-8"))
 _NOTICE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+_MICROSOFT_RUNTIME = re.compile(r"api-ms-win|ucrtbase|vcruntime|vcomp|msvcp|concrt", re.IGNORECASE)
 _SHARED_LIBRARY = re.compile(r"(lib[^.]+?)(?:-[0-9a-f]{8})*\.(?!cpython)(?:.+\.)?so\b")
 
 
 def notices(sources: Iterable[Path]) -> str:
     """The text that ships with these files. It stops the build if any of them may not ship."""
     owners = {
-        os.path.normpath(file.locate()): package
-        for package in distributions()
-        for file in package.files or ()
+        _key(file.locate()): package for package in distributions() for file in package.files or ()
     }
     texts, problems, libraries = {}, [], {}
     for source in sorted(set(sources)):
-        if package := owners.get(os.path.normpath(source)):
+        if package := owners.get(_key(source)):
             title = f"{package.name} {package.version}"
             if title not in texts:
                 licence = licence_of(package)
@@ -40,6 +39,10 @@ def notices(sources: Iterable[Path]) -> str:
                     problems.append(f"{title} has the licence {licence!r}")
         elif system := _system_package(source):
             texts[system[0]] = system[1]
+        elif _MICROSOFT_RUNTIME.match(source.name):
+            texts["Microsoft C and C++ runtime"] = (
+                "System libraries, redistributable with programs."
+            )
         elif not any(source.is_relative_to(home) for home in _known_homes()):
             problems.append(f"{source} belongs to no known package")
         if "plugins" not in source.parts and (library := _SHARED_LIBRARY.match(source.name)):
@@ -79,6 +82,10 @@ def library_licence(name: str) -> str:
         if any(re.fullmatch(f"lib({pattern})", name) for pattern in patterns):
             return licence
     return "not reviewed"
+
+
+def _key(path: os.PathLike[str]) -> str:
+    return os.path.normcase(os.path.normpath(path))
 
 
 def _homes(package: Distribution) -> str:

@@ -28,7 +28,7 @@ def pack(folder: Path, target: Path) -> None:
             archive.add(path, path.name)
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         squashed = Path(scratch, "image")
-        compression = ["-comp", "zstd", "-Xcompression-level", "6", "-b", "1M"]
+        compression = ["-comp", "zstd", "-Xcompression-level", "12", "-b", "1M"]
         options = ["-all-root", "-no-xattrs", "-quiet", "-no-progress"]
         subprocess.run(["mksquashfs", folder, squashed, *compression, *options], check=True)
         image = squashed.read_bytes()

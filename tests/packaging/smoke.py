@@ -6,6 +6,7 @@ These take minutes and need `packaging/build.py` to have run, so pytest collects
 import json
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -44,8 +45,7 @@ class User:
             as_user = ["--map-current-user"] if os.geteuid() else []
             self.offline = [shutil.which("unshare"), "--net", *as_user]
         else:
-            self.variables |= {"GOED_DESKTOP_HOME": str(home), "HF_HUB_OFFLINE": "1"}
-            self.variables = os.environ | self.variables
+            self.variables = os.environ | self.variables | {"GOED_DESKTOP_HOME": str(home)}
             self.offline = []
 
     def start(self, *arguments, online=False, **variables):
@@ -67,9 +67,10 @@ class User:
 @pytest.fixture(scope="module", params=["built", "wheel", "git"])
 def user(request, tmp_path_factory):
     home = tmp_path_factory.mktemp("a home é")
+    request.addfinalizer(lambda: shutil.rmtree(home))  # It grows to gigabytes.
     if request.param == "built":
         return User(BUILT, home)
-    environment = tmp_path_factory.mktemp("environment")
+    environment = home / "environment"
     source = f"git+{ROOT.as_uri()}"
     pip = [sys.executable, "-m", "pip", "--quiet"]
     if request.param == "wheel":
@@ -79,7 +80,6 @@ def user(request, tmp_path_factory):
     subprocess.run([*pip, "--python", environment, "install", "--no-compile", source], check=True)
     # A package holds no model: this stands for its one download.
     shutil.copytree(ROOT / "build/staged/models", home / ".cache/goed-desktop/models")
-    request.addfinalizer(lambda: shutil.rmtree(environment))
     return User(environment / "bin/goed-desktop", home)
 
 
@@ -155,23 +155,33 @@ def test_every_method_does_a_feedback_round(user, photos):
 
 @only_built
 def test_words_is_downloaded_converted_and_used(user, photos):
-    # The hub's cache is shared, so that one machine fetches the 0.8 GB only once.
-    hub = {"HF_HOME": str(Path.home() / ".cache/huggingface")}
-    found = user.run("search", photos, "--text", "red stripes", "--json", online=True, **hub)
+    network = re.compile(r"HF_(HUB_(?!CACHE)|ENDPOINT)|SSL_|\w+_proxy", re.IGNORECASE)
+    settings = {name: value for name, value in os.environ.items() if network.match(name)}
+    found = user.run("search", photos, "--text", "red stripes", "--json", online=True, **settings)
     assert colours(found)[:4] == ["red"] * 4
 
 
 @only_linux
-def test_the_window_opens_with_its_icon_and_closes(user, photos, display):
+def test_the_window_opens_hands_a_photo_to_another_app_and_closes(user, photos, display):
+    opener, opened = user.home / "bin/xdg-open", user.home / "opened"
+    opener.write_text('#!/bin/sh\n{ echo "$1"; export -p; } >"$HOME/$$"; mv "$HOME/$$" ~/opened')
+    opener.chmod(0o755)
     with user.start(photos, DISPLAY=display) as app:
         try:
-            window = on(
-                display, "xdotool", "search", "--sync", "--onlyvisible", "--name", "GOED Desktop$"
-            )
+            search = ["search", "--sync", "--onlyvisible", "--name", "GOED Desktop$"]
+            window = on(display, "xdotool", *search)
             assert "Icon (" in on(display, "xprop", "-id", window, "_NET_WM_ICON")
+            for _ in range(120):  # Until the grid has a photo to open.
+                on(display, "xdotool", "windowfocus", window, "key", "o", "sleep", "0.5")
+                if opened.exists():
+                    break
         finally:
             app.terminate()
     assert app.returncode == 0
+    photo, variables = opened.read_text().split("\n", 1)
+    assert Path(photo).parent == photos
+    assert "DISPLAY" in variables
+    assert not re.search("LD_LIBRARY_PATH|QT_PLUGIN_PATH|goed-desktop/program", variables)
 
 
 @only_linux
