@@ -13,7 +13,9 @@ from goed_desktop.arrays import Floats, Ints, Mask
 from goed_desktop.library.fingerprint import BLANK, bits_apart, is_page
 from goed_desktop.library.photos import Photos
 
-_COPY_BITS, _COPY_COSINE = 6, 0.9
+# Nearly all copies are within 2 bits. Beyond that lie look-alikes too, such as two playing cards.
+_CLOSE_BITS, _CLOSE_COSINE = 2, 0.9
+_COPY_BITS, _COPY_COSINE = 6, 0.975
 _BURST_BITS, _BURST_COSINE, _BURST_SECONDS = 22, 0.9, 2
 _PAIR_COSINE = 0.7
 _LEADERS_A_GROUP = 8
@@ -109,21 +111,23 @@ def _always(photos: Photos, vectors: Floats, a: Ints, b: Ints) -> Mask:
 
 def _are_copies(photos: Photos, vectors: Floats, a: Ints, b: Ints) -> Mask:
     prints, width, height = photos.fingerprint, photos.width, photos.height
-    possible = bits_apart(prints[a], prints[b]) <= _COPY_BITS
+    bits = bits_apart(prints[a], prints[b])
+    possible = bits <= _COPY_BITS
     possible &= ~(np.abs(photos.taken[a] - photos.taken[b]) > _BURST_SECONDS)
     possible &= np.isclose(1.0 * width[a] * height[b], 1.0 * width[b] * height[a], rtol=0.02)
     # Two screenshots or scans may differ in one digit, which no summary shows. So a copy of one
-    # must prove itself by another size or by the same date.
+    # must be close, and prove itself by another size or by the same date.
     lossless = (photos.format[a] == b"PNG") & (photos.format[b] == b"PNG")
     proven = ~np.isclose(width[a], width[b], rtol=0.1) | (photos.taken[a] == photos.taken[b])
-    possible &= proven | ~(is_page(prints[a] | prints[b]) | lossless)
-    return _confirmed(possible, vectors, a, b, _COPY_COSINE)
+    possible &= proven & (bits <= _CLOSE_BITS) | ~(is_page(prints[a] | prints[b]) | lossless)
+    needed = np.where(bits <= _CLOSE_BITS, _CLOSE_COSINE, _COPY_COSINE)
+    return _cosines(possible, vectors, a, b) > needed
 
 
 def _are_pair(photos: Photos, vectors: Floats, a: Ints, b: Ints) -> Mask:
     possible = (photos.format[a] == b"RAW") | (photos.format[b] == b"RAW")
     apart = np.abs(photos.taken[a] - photos.taken[b])
-    undated = _confirmed(possible & np.isnan(apart), vectors, a, b, _PAIR_COSINE)
+    undated = _cosines(possible & np.isnan(apart), vectors, a, b) > _PAIR_COSINE
     paired: Mask = possible & (apart <= _BURST_SECONDS) | undated
     return paired
 
@@ -131,18 +135,18 @@ def _are_pair(photos: Photos, vectors: Floats, a: Ints, b: Ints) -> Mask:
 def _are_burst(photos: Photos, vectors: Floats, a: Ints, b: Ints) -> Mask:
     prints = photos.fingerprint
     possible = (bits_apart(prints[a], prints[b]) <= _BURST_BITS) & ~is_page(prints[a] | prints[b])
-    return _confirmed(possible, vectors, a, b, _BURST_COSINE)
+    return _cosines(possible, vectors, a, b) > _BURST_COSINE
 
 
-def _confirmed(possible: Mask, vectors: Floats, a: Ints, b: Ints, cosine: float) -> Mask:
-    """Of the possible pairs, those whose vectors are at least this close."""
-    confirmed = np.zeros(len(a), bool)
+def _cosines(possible: Mask, vectors: Floats, a: Ints, b: Ints) -> Floats:
+    """How close the possible pairs' vectors are; zero for the other pairs."""
+    cosines = np.zeros(len(a))
     pairs = np.flatnonzero(possible)
     for start in range(0, len(pairs), 128):  # Few enough rows to stay in the processor's cache.
         chunk = pairs[start : start + 128]
         x, y = vectors[a[chunk]], vectors[b[chunk]]
-        confirmed[chunk] = np.vecdot(x, y) > cosine * np.sqrt(np.vecdot(x, x) * np.vecdot(y, y))
-    return confirmed
+        cosines[chunk] = np.vecdot(x, y) / np.sqrt(np.vecdot(x, x) * np.vecdot(y, y) + 1e-12)
+    return cosines
 
 
 def _worth_another_round(groups: Ints, joined: Mask) -> Mask:
