@@ -9,7 +9,8 @@ class Comparer:
     def __init__(self, user):
         self.user = user
         user.press("Ctrl+2")
-        self.page = user.window.compare
+        user.settle()  # The view has brought workers of its own.
+        self.page = user.window.compare.view
         self.headers, self.model = self.page.headers, self.page.model
 
     @property

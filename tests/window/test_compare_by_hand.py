@@ -206,7 +206,9 @@ def test_the_map_outlines_each_columns_questions(user, compare):
     compare.answer_round(is_boat)
     asked = [set(lane.questions.tiles.rows.tolist()) for lane in compare.lanes]
     user.click(compare.lanes[2].questions, 0)
-    pool = pool_of(compare.model.by_hand.board, compare.model.lineup.columns)
+    pool = pool_of(
+        compare.model.by_hand.board, compare.model.by_hand.ledger, compare.model.lineup.columns
+    )
     assert [set(pool.rows[picked].tolist()) for picked in pool.picks.values()] == asked
     assert not (pool.yes & pool.picks["SVM active"]).any()
 

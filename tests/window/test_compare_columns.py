@@ -41,7 +41,7 @@ def test_there_are_two_to_four_columns_and_they_are_remembered(user, compare, la
     user.quit()
     again = Comparer(launch(album, features="moments"))
     titles = [column.title for column in again.model.lineup.columns]
-    assert titles == ["TED, round_size 3", "Rocchio, Classic"]
+    assert titles == ["TED, Photos a round 3", "Rocchio, Classic"]
     assert [len(asked) for asked in again.questions()] == [3, 10]
 
 
@@ -76,6 +76,7 @@ def test_a_model_is_fetched_only_after_a_yes_and_a_failure_spares_the_rest(
         fetched.append(model)
         raise ModelUnavailable("there is no network")
 
+    user.pick(compare.headers[1].features, "Classic")
     monkeypatch.setattr(Model, "is_ready", lambda model: False)
     monkeypatch.setattr(Model, "prepare", fail)
     user.pick(compare.headers[2].features, "Words")
@@ -109,7 +110,7 @@ def test_the_window_loads_neither_compare_nor_its_plotting_before_they_are_neede
     script = (
         "import sys, goed_desktop.views.application\n"
         "assert not any('compare' in name for name in sys.modules if name.startswith('goed'))\n"
-        "import goed_desktop.views.compare.page\n"
+        "import goed_desktop.views.compare.view\n"
         "assert not {'matplotlib', 'sklearn', 'scipy.linalg'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

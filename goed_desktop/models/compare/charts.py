@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
@@ -28,9 +30,22 @@ class Canvas:
     rule: str
 
 
+@cache
+def _load() -> None:
+    """Keep the collector off these long-lived modules: its scans would stall the window."""
+    gc.disable()
+    try:
+        import goed_desktop.evaluation.export  # noqa: F401
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 @contextmanager
 def plotting(style: Any = None) -> Iterator[None]:
     with _matplotlib:
+        _load()
+        gc.collect()  # The last figure is quick to clear away; a heap of them would be a stall.
         from matplotlib import rc_context
 
         with rc_context(style):

@@ -49,8 +49,8 @@ class Corpora(QObject):
         return self._worker.busy
 
     def is_indexing(self, features: str) -> bool:
-        is_own = features in self._own and features not in self.stopped
-        return self.busy and is_own and (features not in self.ready or bool(self.status.stage))
+        is_slow = features not in self.ready or bool(self.status.stage)
+        return self.busy and is_slow and features in self._unfinished()
 
     def download_for(self, features: str) -> int:
         """How many bytes the user would have to agree to before these can be used."""
@@ -63,7 +63,7 @@ class Corpora(QObject):
         if active:
             self._refresh_if_lacking()
         else:
-            self._worker.cancel()
+            self.stale |= self.busy
             self._drop_if_stale()
 
     def proceed(self, features: str) -> None:
@@ -73,7 +73,7 @@ class Corpora(QObject):
         self.refresh()
 
     def cancel(self) -> None:
-        self.stopped |= {each for each in self._wanted() if not self._is_shared(each)}
+        self.stopped |= self._unfinished()
         self._may_download.clear()
         self.refresh()
 
@@ -85,6 +85,10 @@ class Corpora(QObject):
     def _wanted(self) -> set[str]:
         named = {column.features for column in self._lineup.columns}
         return {each for each in named - self.stopped if not self.download_for(each)}
+
+    def _unfinished(self) -> set[str]:
+        """The feature sets being indexed for the first time, or else for new photos."""
+        return self._own.keys() - self._indexed or set(self._own)
 
     def _is_shared(self, features: str) -> bool:
         library = self._library.library
@@ -121,7 +125,7 @@ class Corpora(QObject):
         self.changed.emit()
 
     def _failed(self) -> None:
-        if any(not self._is_shared(each) for each in self._wanted()):
+        if self._own:
             self.cancel()
 
     def _progressed(self, stage: str, done: int, total: int) -> None:
@@ -150,7 +154,9 @@ class Corpora(QObject):
         self.status_changed.emit()
 
     def _drop_if_stale(self) -> None:
-        if self.stale and self.ready:  # The search is about to build another, of the same size.
+        if self.stale and (
+            self.ready or self.busy
+        ):  # The search is about to build another, of the same size.
             self._drop()
 
     def _drop(self) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from goed_desktop.library.features import FEATURES, Feature
 from goed_desktop.retrieval.methods import METHODS
-from goed_desktop.retrieval.settings import Settings
+from goed_desktop.retrieval.settings import SETTINGS, Settings
 from goed_desktop.storage.store import Store
 
 FEWEST, MOST = 2, 4
@@ -35,7 +35,7 @@ class Column:
     def tuning(self) -> str:
         """The changed settings that its method reads."""
         read, changed = METHODS[self.method].settings, self.settings.changed()
-        return ", ".join(f"{name} {value}" for name, value in changed.items() if name in read)
+        return ", ".join(f"{SETTINGS[n].title} {v}" for n, v in changed.items() if n in read)
 
     @property
     def title(self) -> str:

@@ -12,6 +12,7 @@ import numpy as np
 from goed_desktop.evaluation.pool_map import PoolMap, map_pool
 from goed_desktop.models.compare.board import Board
 from goed_desktop.models.compare.charts import Drawing
+from goed_desktop.models.compare.ledger import Ledger
 from goed_desktop.models.compare.lineup import Column, titles_of
 from goed_desktop.retrieval.methods import METHODS
 from goed_desktop.retrieval.selectors import boundary
@@ -26,11 +27,11 @@ def viewpoint(board: Board) -> Column:
     return max(board.standings, key=lambda each: METHODS[each.method].selector is boundary.select)
 
 
-def pool_of(board: Board, columns: Sequence[Column]) -> PoolMap:
+def pool_of(board: Board, ledger: Ledger, columns: Sequence[Column]) -> PoolMap:
     """As things stood when the questions were chosen, since answers to them move the boundary."""
     turn = board.standings[viewpoint(board)].turn
-    asked = {content for each in board.standings.values() for content in each.turn.questions}
-    marks = {content: mark for content, mark in turn.query.marks.items() if content not in asked}
+    since = {*turn.questions, *(c for c, when in ledger.marked.items() if when == ledger.round)}
+    marks = {content: mark for content, mark in turn.query.marks.items() if content not in since}
     evidence = Search(turn.outcome.corpus, replace(turn.query, marks=marks)).evidence()
     picks = [
         board.standings[column].questions.rows if column in board.standings else np.empty(0, int)
@@ -39,8 +40,8 @@ def pool_of(board: Board, columns: Sequence[Column]) -> PoolMap:
     return map_pool(evidence, dict(zip(titles_of(columns), picks, strict=True)))
 
 
-def pool_drawing(board: Board, columns: Sequence[Column]) -> Drawing:
-    pool = cache(lambda: pool_of(board, columns))  # It is drawn again at each new size.
+def pool_drawing(board: Board, ledger: Ledger, columns: Sequence[Column]) -> Drawing:
+    pool = cache(lambda: pool_of(board, ledger, columns))  # It is drawn again at each new size.
 
     def draw(figure: Figure) -> None:
         from goed_desktop.evaluation.plots import draw_pool

@@ -29,7 +29,7 @@ class MapPanel(QWidget):
             self.caption.clear()
             return
         self.chart.clear("Drawing the map…")
-        self.chart.draw(pool_drawing(board, self._lineup.columns))
+        self.chart.draw(pool_drawing(board, self._model.ledger, self._lineup.columns))
         advice = "" if self._model.ledger.round else " Answer a round to see the boundary."
         self.caption.setText(
             f"Each dot is one of the most likely photos, as {viewpoint(board).title} sees them; "

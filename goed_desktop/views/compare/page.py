@@ -1,112 +1,59 @@
-"""The Compare tab: the columns' headers, above one of three ways to compare them."""
+"""The Compare tab. It loads, builds and shows its view in turns, so the window never stalls."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from goed_desktop.models.compare.comparison import Comparison
-from goed_desktop.models.compare.lineup import MOST
+from goed_desktop.models.worker import Worker
 from goed_desktop.models.workspace import Workspace
+from goed_desktop.progress import Progress
 from goed_desktop.views.commands import Commands
-from goed_desktop.views.compare.auto_panel import AutoPanel
-from goed_desktop.views.compare.hand_panel import HandPanel
-from goed_desktop.views.compare.header import ColumnHeader
-from goed_desktop.views.compare.layout import MARGIN, side_by_side
-from goed_desktop.views.compare.map_panel import MapPanel
-from goed_desktop.views.compare.start_panel import StartPanel
-from goed_desktop.views.widgets import button, column, row
 
-BY_HAND, MAP, AUTOMATICALLY = range(3)
+if TYPE_CHECKING:
+    from goed_desktop.views.compare.view import CompareView
 
 
-class ComparePage(QWidget):
+class ComparePage(QStackedWidget):
     carried_on = Signal()
     """A column has become the open search."""
 
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
-        self._workspace, self._is_shown = workspace, False
-        self.model = model = Comparison(workspace)
-        self.headers = [ColumnHeader(model, place) for place in range(MOST)]
-        self.start, self.by_hand = StartPanel(workspace), HandPanel(model, commands)
-        self.map, self.automatic = MapPanel(model), AutoPanel(model)
-        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
-        self.tabs.setAccessibleName("Way to compare")
-        for title in ("By hand", "Map", "Automatically"):
-            self.tabs.addTab(title)
-        self.add = button("Column", model.lineup.add, "quiet", "add", "Add a column")
-        self._panels = QStackedWidget()
-        for panel in (self.start, self.by_hand, self.map, self.automatic):
-            self._panels.addWidget(panel)
-        bar = row(self.tabs, self.add, margins=(8, 4, MARGIN, 8))
-        for tools in (self.by_hand.tools, self.automatic.tools):
-            bar.addWidget(tools, 1)
-        bar.addStretch(0)
-        layout = column(bar, side_by_side(self.headers), self._panels, gap=0)
-        layout.setStretchFactor(self._panels, 1)
-        self.setLayout(layout)
-        model.carried_on.connect(self.carried_on)
-        self.tabs.currentChanged.connect(self._show_panel)
-        workspace.search.changed.connect(self._show_panel)
-        for signal in (
-            model.lineup.changed,
-            model.corpora.status_changed,
-            model.by_hand.changed,
-            model.by_hand.state_changed,
-            model.automatic.changed,
-        ):
-            signal.connect(self._show_headers)
+        self.view: CompareView | None = None
+        self._tile_width = 0
+        self._blank, self._loader = QWidget(), Worker(workspace)
+        self.addWidget(self._blank)
+        self._loader.submit(_load, lambda kind: self._adopt(kind(workspace, commands)))
 
     def take_focus(self) -> None:
-        panel = self._panels.currentWidget()
-        if isinstance(panel, StartPanel | HandPanel | AutoPanel):
-            panel.take_focus()
+        if self.view:
+            self.view.take_focus()
         else:
-            self.tabs.setFocus()
+            self._blank.setFocus()
 
     def set_tile_width(self, width: int) -> None:
-        self.start.grid.set_tile_width(width)
-        for lane in self.by_hand.lanes:
-            lane.results.set_tile_width(width * 4 // 9)
+        self._tile_width = width
+        if self.view:
+            self.view.set_tile_width(width)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        if not event.spontaneous():
-            self._set_shown(True)
+    def _adopt(self, view: CompareView) -> None:
+        view.model.carried_on.connect(self.carried_on)
+        self.addWidget(view)
+        self._loader.submit(lambda _: view, self._reveal)
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        if not event.spontaneous():  # A run goes on while the window is minimised.
-            self._set_shown(False)
-            if self._workspace.results.outdated:
-                self._workspace.results.update()
+    def _reveal(self, view: CompareView) -> None:
+        self.view, had_focus = view, self._blank.hasFocus()
+        if self._tile_width:
+            view.set_tile_width(self._tile_width)
+        self.setCurrentWidget(view)
+        if had_focus:
+            view.take_focus()
 
-    def _set_shown(self, is_shown: bool) -> None:
-        self._is_shown = is_shown
-        self.model.corpora.set_active(is_shown)
-        self.model.automatic.set_active(is_shown)
-        self._show_panel()
 
-    def _show_panel(self) -> None:
-        way = self.tabs.currentIndex()
-        self.model.by_hand.set_active(self._is_shown and way != AUTOMATICALLY)
-        if not self._is_shown:
-            return
-        needs_query = way != AUTOMATICALLY and self._workspace.search.query.is_empty
-        panel = self.start if needs_query else (self.by_hand, self.map, self.automatic)[way]
-        self.by_hand.tools.setVisible(panel is self.by_hand)
-        self.automatic.tools.setVisible(panel is self.automatic)
-        if panel is not self._panels.currentWidget():
-            self._panels.setCurrentWidget(panel)
-            if not self.tabs.hasFocus():
-                self.take_focus()
-        self._show_headers()
+def _load(_: Progress) -> type[CompareView]:
+    from goed_desktop.views.compare.view import CompareView
 
-    def _show_headers(self) -> None:
-        if not self._is_shown:
-            return
-        columns = self.model.lineup.columns
-        panel = self.automatic if self.tabs.currentIndex() == AUTOMATICALLY else self.by_hand
-        self.add.setVisible(len(columns) < MOST)
-        for place, header in enumerate(self.headers):
-            header.setVisible(place < len(columns))
-            if place < len(columns):
-                header.show_state(panel.score_of(place, columns[place]))
+    return CompareView

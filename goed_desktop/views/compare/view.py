@@ -1,0 +1,117 @@
+"""The columns' headers, above one of three ways to compare them."""
+
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from goed_desktop.models.compare.comparison import Comparison
+from goed_desktop.models.compare.lineup import MOST
+from goed_desktop.models.workspace import Workspace
+from goed_desktop.views.commands import Commands
+from goed_desktop.views.compare.auto_panel import AutoPanel
+from goed_desktop.views.compare.hand_panel import HandPanel
+from goed_desktop.views.compare.header import ColumnHeader
+from goed_desktop.views.compare.layout import MARGIN, side_by_side
+from goed_desktop.views.compare.map_panel import MapPanel
+from goed_desktop.views.compare.start_panel import StartPanel
+from goed_desktop.views.widgets import button, column, row
+
+BY_HAND, MAP, AUTOMATICALLY = range(3)
+_COLUMN_OF_FULL_TILES = 600
+
+
+class CompareView(QWidget):
+    def __init__(self, workspace: Workspace, commands: Commands) -> None:
+        super().__init__()
+        self._workspace, self._is_shown, self._tile_width = workspace, False, 170
+        self.model = model = Comparison(workspace)
+        self.headers = [ColumnHeader(model, place) for place in range(MOST)]
+        self.start, self.by_hand = StartPanel(workspace), HandPanel(model, commands)
+        self.map, self.automatic = MapPanel(model), AutoPanel(model)
+        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
+        self.tabs.setAccessibleName("Way to compare")
+        for title in ("By hand", "Map", "Automatically"):
+            self.tabs.addTab(title)
+        self.add = button("Column", model.lineup.add, "quiet", "add", "Add a column")
+        self._panels = QStackedWidget()
+        for panel in (self.start, self.by_hand, self.map, self.automatic):
+            self._panels.addWidget(panel)
+        bar = row(self.tabs, self.add, margins=(8, 4, MARGIN, 8))
+        for tools in (self.by_hand.tools, self.automatic.tools):
+            bar.addWidget(tools, 1)
+        bar.addStretch(0)
+        layout = column(bar, side_by_side(self.headers), self._panels, gap=0)
+        layout.setStretchFactor(self._panels, 1)
+        self.setLayout(layout)
+        model.lineup.changed.connect(self._size_tiles)
+        self.tabs.currentChanged.connect(self._show_panel)
+        workspace.search.changed.connect(self._show_panel)
+        for signal in (
+            model.lineup.changed,
+            model.corpora.status_changed,
+            model.by_hand.changed,
+            model.by_hand.state_changed,
+            model.automatic.changed,
+        ):
+            signal.connect(self._show_headers)
+
+    def take_focus(self) -> None:
+        panel = self._panels.currentWidget()
+        if isinstance(panel, StartPanel | HandPanel | AutoPanel):
+            panel.take_focus()
+        else:
+            self.tabs.setFocus()
+
+    def set_tile_width(self, width: int) -> None:
+        self.start.grid.set_tile_width(width)
+        self._tile_width = width
+        self._size_tiles()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._size_tiles()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._set_shown(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # A run goes on while the window is minimised.
+            self._set_shown(False)
+            if self._workspace.results.outdated:
+                self._workspace.results.update()
+
+    def _size_tiles(self) -> None:
+        share = min(1, self.width() / len(self.model.lineup.columns) / _COLUMN_OF_FULL_TILES)
+        for lane in self.by_hand.lanes:
+            lane.results.set_tile_width(round(share * self._tile_width))
+
+    def _set_shown(self, is_shown: bool) -> None:
+        self._is_shown = is_shown
+        self.model.corpora.set_active(is_shown)
+        self.model.automatic.set_active(is_shown)
+        self._show_panel()
+
+    def _show_panel(self) -> None:
+        way = self.tabs.currentIndex()
+        self.model.by_hand.set_active(self._is_shown and way != AUTOMATICALLY)
+        if not self._is_shown:
+            return
+        needs_query = way != AUTOMATICALLY and self._workspace.search.query.is_empty
+        panel = self.start if needs_query else (self.by_hand, self.map, self.automatic)[way]
+        self.by_hand.tools.setVisible(panel is self.by_hand)
+        self.automatic.tools.setVisible(panel is self.automatic)
+        if panel is not self._panels.currentWidget():
+            self._panels.setCurrentWidget(panel)
+            if not self.tabs.hasFocus():
+                self.take_focus()
+        self._show_headers()
+
+    def _show_headers(self) -> None:
+        if not self._is_shown:
+            return
+        columns = self.model.lineup.columns
+        panel = self.automatic if self.tabs.currentIndex() == AUTOMATICALLY else self.by_hand
+        self.add.setVisible(len(columns) < MOST)
+        for place, header in enumerate(self.headers):
+            header.setVisible(place < len(columns))
+            if place < len(columns):
+                header.show_state(panel.score_of(place, columns[place]))
