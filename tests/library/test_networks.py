@@ -137,6 +137,7 @@ def test_an_accelerator_that_is_slow_or_broken_is_passed_over(pictures, monkeypa
 
     expected = visual.VISUAL.extract(pictures)[0]
     monkeypatch.setattr(runtime, "ACCELERATORS", ("CPUExecutionProvider",))
+    monkeypatch.setattr(runtime, "RUNS_BEFORE_ACCELERATING", 1)
     monkeypatch.setattr(runtime, "open_session", opened)
     monkeypatch.setattr(os, "cpu_count", lambda: 10_000)
     network = runtime.Network(lambda: visual.MODEL.path("image.onnx"))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from goed_desktop.library.features.networks.graph import Graph, Value, ints
+from goed_desktop.library.features.networks.graph import FLOAT, Graph, Value, ints
 
 
 class Merger:
@@ -31,9 +31,11 @@ class Merger:
 
         sums = graph("Concat", graph("Mul", x, self._sizes), self._sizes, axis=1)
         additions = rows(sums, rows(sources, merged))
-        grown = graph(
-            "ScatterND", rows(sums, targets), rows(partner, merged), additions, reduction="add"
+        # A product, since not every accelerator can scatter and add.
+        joins = graph(
+            "Cast", graph("Equal", rows(partner, merged), np.arange(len(targets))), to=FLOAT
         )
+        grown = graph("Gemm", joins, additions, rows(sums, targets), transA=1)
         sums = graph("Concat", rows(sums, rows(sources, kept)), grown, axis=0)
         x, self._sizes = graph.several(2, "Split", sums, ints(self._width, 1), axis=1)
         self._is_source = np.arange(left) % 2 == 0

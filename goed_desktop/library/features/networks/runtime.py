@@ -27,6 +27,9 @@ ACCELERATORS = (
     "OpenVINOExecutionProvider",
     "CoreMLExecutionProvider",
 )
+RUNS_BEFORE_ACCELERATING = 100
+"""An accelerator can take seconds to start, which only a long job repays."""
+
 _CPU = "CPUExecutionProvider"
 _LEAST_AGREEMENT = 0.9
 
@@ -46,15 +49,16 @@ class Network:
         self._accelerate = accelerate
         self._cpu: Any = None
         self._accelerator: Any = None
+        self._runs = 0
         self._lock = threading.Lock()
 
     def run(self, data: NDArray[Any]) -> Floats:
         with self._lock:
             if self._cpu is None:
-                path = self._locate()
-                self._cpu = open_session(path)
-                if self._accelerate:
-                    self._accelerator = _proven_accelerator(path, self._cpu, data)
+                self._cpu = open_session(self._locate())
+            self._runs += 1
+            if self._accelerate and self._runs == RUNS_BEFORE_ACCELERATING:
+                self._accelerator = _proven_accelerator(self._locate, self._cpu, data)
             # Under the lock, since not every provider takes calls from several threads.
             if self._accelerator is not None:
                 try:
@@ -78,7 +82,7 @@ def run_session(session: Any, data: NDArray[Any]) -> Floats:
     return vector / np.linalg.norm(vector)
 
 
-def _proven_accelerator(path: Path, cpu: Any, sample: NDArray[Any]) -> Any:
+def _proven_accelerator(locate: Callable[[], Path], cpu: Any, sample: NDArray[Any]) -> Any:
     """The first accelerator that starts, agrees with the CPU and beats all its cores together."""
 
     def seconds(session: Any) -> float:
@@ -90,7 +94,7 @@ def _proven_accelerator(path: Path, cpu: Any, sample: NDArray[Any]) -> Any:
         from goed_desktop.library.features.networks.graph import with_standard_operators
 
         try:
-            session = open_session(with_standard_operators(path), provider)
+            session = open_session(with_standard_operators(locate()), provider)
             agrees = run_session(session, sample) @ run_session(cpu, sample) > _LEAST_AGREEMENT
             if agrees and seconds(session) < seconds(cpu) / (os.cpu_count() or 1):
                 return session
