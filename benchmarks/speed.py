@@ -92,6 +92,8 @@ def interaction(size: int, scratch: Path, data: Path, parts: list[str]) -> None:
             photo.write_bytes(photo.read_bytes() + roll.name.encode())
     for part in parts:
         extra = {"STARTED": str(time.time()), "ROLL": str(roll)}
+        if part != "api":  # As the program sets it for itself.
+            extra["OPENBLAS_NUM_THREADS"] = "1"
         command = [sys.executable, HERE / "interaction.py", part, folder]
         for name, figure in json.loads(
             subprocess.check_output(command, env=os.environ | extra)

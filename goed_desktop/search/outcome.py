@@ -10,6 +10,7 @@ from goed_desktop.retrieval.auto import estimate
 from goed_desktop.retrieval.evidence import Estimate, Evidence, Ranking
 from goed_desktop.search.corpus import Corpus
 from goed_desktop.search.query import Answer, Cut
+from goed_desktop.search.threads import one_thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +29,13 @@ class Outcome:
 
     @cached_property
     def pinned_scores(self) -> Floats:
-        """The scores, with each "yes" lifted above all others and each "no" sunk below."""
+        """The scores, with the examples lifted highest, then each "yes", and each "no" sunk."""
         scores = self.scores.astype(np.float32)
         step = 2 * np.abs(scores).max() + 1
         scores[self.answers == Answer.YES.value] += step
         scores[self.answers == Answer.NO.value] -= step
+        examples = self.evidence.rows[(self.evidence.rounds == 0) & (self.evidence.rows >= 0)]
+        scores[self.corpus.photos.by_content.find(self.corpus.photos.content[examples])[0]] += step
         return scores
 
     @cached_property
@@ -74,7 +77,8 @@ class Outcome:
 
     @cached_property
     def _estimate(self) -> Estimate:
-        return estimate(self.evidence, self.ranking)
+        with one_thread():
+            return estimate(self.evidence, self.ranking)
 
     def _threshold(self) -> float:
         if self.cut:

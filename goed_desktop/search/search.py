@@ -16,6 +16,7 @@ from goed_desktop.search.corpus import Corpus
 from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.query import Answer, Mark, PathLike, Query
 from goed_desktop.search.sample import Sample
+from goed_desktop.search.threads import one_thread
 
 
 class Match(NamedTuple):
@@ -78,7 +79,8 @@ class Search:
         if not count:
             return np.empty(0, int)
         select = method_named(query.method).selector
-        rows = select(outcome.evidence, outcome.ranking, candidates, count, query.settings)
+        with one_thread():
+            rows = select(outcome.evidence, outcome.ranking, candidates, count, query.settings)
         contents = tuple(corpus.photos.content[rows].tolist())
         self.query = replace(query, rounds=(*query.rounds, contents))
         return rows
@@ -94,8 +96,9 @@ class Search:
             or self._ranked[0] != basis
             or self._ranked[1].corpus is not self.corpus
         ):
-            evidence = self.evidence()
-            ranking = method_named(basis.method).ranker(evidence, basis.settings)
+            with one_thread():
+                evidence = self.evidence()
+                ranking = method_named(basis.method).ranker(evidence, basis.settings)
             self._ranked = basis, Outcome(self.corpus, evidence, ranking, self._answers(), None)
         if self._ranked[1].cut != self.query.cut:
             self._ranked = basis, replace(self._ranked[1], cut=self.query.cut)

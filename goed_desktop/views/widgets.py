@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QGridLayout,
     QLabel,
     QLayout,
     QMenu,
@@ -108,6 +109,17 @@ def column(
     *items: QWidget | QLayout | None, margins: tuple[int, ...] = (), gap: int = 8
 ) -> QBoxLayout:
     return _filled(QBoxLayout(QBoxLayout.Direction.TopToBottom), items, margins, gap)
+
+
+def form(*lines: tuple[str, QWidget | QLayout]) -> QGridLayout:
+    """Captions beside fields. Qt's own form sets a caption too high beside a padded field."""
+    grid = QGridLayout()
+    grid.setColumnStretch(1, 1)
+    grid.setHorizontalSpacing(12)
+    for number, (caption, field) in enumerate(lines):
+        grid.addWidget(label(caption), number, 0)
+        grid.addLayout(row(field), number, 1)
+    return grid
 
 
 def empty(layout: QLayout) -> None:

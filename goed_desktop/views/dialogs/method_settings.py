@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QLineEdit, QWidget
 
 from goed_desktop.errors import UserError
 from goed_desktop.retrieval.methods import Method
 from goed_desktop.retrieval.settings import SETTINGS, Settings
 from goed_desktop.views.dialogs.simple import framed
 from goed_desktop.views.theme import colours
-from goed_desktop.views.widgets import choice, label, row, select
+from goed_desktop.views.widgets import choice, form, label, row, select
 
 
 class MethodSettingsDialog(QDialog):
@@ -25,17 +25,17 @@ class MethodSettingsDialog(QDialog):
         self.fields: dict[str, QLineEdit | QComboBox] = {}
         self.problem = label(wrap=True)
         self.problem.setStyleSheet(f"color: {colours().no}")
-        form = QFormLayout()
+        lines = []
         for setting in (SETTINGS[name] for name in method.settings):
             options = {each: each.capitalize() for each in setting.choices}
             field = choice(setting.title, options, lambda _: None) if options else QLineEdit()
             field.setAccessibleName(setting.title)
             field.setFixedWidth(120)
             self.fields[setting.name] = field
-            form.addRow(label(setting.title), row(field, label(setting.explanation, "hint")))
+            lines.append((setting.title, row(field, label(setting.explanation, "hint"))))
         heading, summary = label(method.title, "heading"), label(method.summary, "hint", wrap=True)
         buttons = framed(
-            self, "Method Settings", heading, summary, form, self.problem, verb="Apply"
+            self, "Method Settings", heading, summary, form(*lines), self.problem, verb="Apply"
         )
         defaults = buttons.addButton(QDialogButtonBox.StandardButton.RestoreDefaults)
         defaults.clicked.connect(lambda: self._show(Settings()))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from goed_desktop.library.features import FEATURES
 from goed_desktop.models.disk_model import DiskModel
@@ -18,6 +18,7 @@ from goed_desktop.views.widgets import (
     choice,
     column,
     empty,
+    form,
     label,
     row,
     select,
@@ -41,16 +42,19 @@ class PreferencesDialog(QDialog):
         self.cache_size, self.models_size = label("…"), label("…")
         clear_cache = button("Clear…", self._clear_cache, name="Clear the cache")
         clear_models = button("Remove…", self._clear_models, name="Remove the models")
-        general, disk = QFormLayout(), QFormLayout()
-        general.addRow("Appearance", row(theme, STRETCH))
-        general.addRow("Compare photos by", row(features, STRETCH))
-        general.addRow("", self._summary)
-        general.addRow("", self.words)
-        disk.addRow("Cache", row(self.cache_size, STRETCH, clear_cache))
-        disk.addRow("Models", row(self.models_size, STRETCH, clear_models))
+        general = form(
+            ("Appearance", row(theme, STRETCH)),
+            ("Compare photos by", row(features, STRETCH)),
+            ("", self._summary),
+            ("", self.words),
+        )
+        disk = form(
+            ("Cache", row(self.cache_size, STRETCH, clear_cache)),
+            ("Models", row(self.models_size, STRETCH, clear_models)),
+        )
         folders, space = label("Folders", "heading"), label("Disk space", "heading")
         framed(self, "Settings", general, folders, self._folders, space, disk)
-        self.setMinimumWidth(580)
+        self.setMinimumWidth(620)
         self._library.opened.connect(self._show_library)
         self._disk.measured.connect(self._show_sizes)
         self._show_library()

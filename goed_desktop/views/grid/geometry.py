@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QRect, QSize
 MARGIN = 14
 GAP = 8
 LINE_HEIGHT = 40
-_SMALLEST = 84
+_SMALLEST = 56
 
 
 @dataclass(frozen=True)
