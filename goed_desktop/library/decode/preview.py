@@ -18,10 +18,8 @@ def encode_preview(image: Image.Image) -> bytes:
         size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
         image = image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
     out = io.BytesIO()
-    if min(image.size) < _TINY_SIDE:  # The networks enlarge it, and its artefacts with it.
-        image.save(out, "JPEG", quality=98, subsampling="4:4:4")
-    else:
-        image.save(out, "JPEG", quality=90)
+    # The networks enlarge a tiny photo, and its artefacts with it. SigLIP notices halved colour.
+    image.save(out, "JPEG", quality=98 if min(image.size) < _TINY_SIDE else 90, subsampling="4:4:4")
     return out.getvalue()
 
 
