@@ -15,13 +15,20 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+PREPARE = """
 from goed_desktop.library.features import FEATURES
+for feature in FEATURES.values():
+    feature.prepare()
+"""
 
 TARGETS = {"visual": 2, "visual,words": 1}
 """Times rclip's speed."""
 
-HEIC_ROLLS = {"with a thumbnail": ("rotated.heic", 5), "without a thumbnail": ("phone.HEIC", 20)}
-"""The file to copy, and by how much its roll is shorter than the JPEG one."""
+HEIC_ROLLS = {"with a thumbnail": ("rotated.heic", 5), "without a thumbnail": ("phone.HEIC", 10)}
+"""The file to copy, and by how much its roll is shorter than the JPEG one.
+
+They have no peer: on Linux, rclip passes over HEIC files.
+"""
 
 
 class Figure(NamedTuple):
@@ -46,28 +53,15 @@ class Figure(NamedTuple):
 
 def measure(data: Path, rclip_python: Path | None = None, photos: int = 1000) -> list[Figure]:
     bench = data.parent / "bench"
-    for name in (
-        "visual",
-        "words",
-    ):  # In another process, whose memory the timed ones don't inherit.
-        if not FEATURES[name].is_ready():
-            script = f"from goed_desktop.library.features import *; FEATURES['{name}'].prepare()"
-            subprocess.run([sys.executable, "-c", script], check=True)
-
-    def rclip(roll: Path) -> float | None:
-        if rclip_python is None:
-            return None
-        command = [rclip_python, bench / "time_rclip.py", roll]
-        quiet = os.environ | {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_OFFLINE": "1"}
-        run = subprocess.run(command, env=quiet, capture_output=True, check=True)
-        return float(run.stdout.split()[-1])
-
+    # Models are made ready in another process: a timed one would inherit this one's peak memory.
+    subprocess.run([sys.executable, "-c", PREPARE], check=True)
     figures = []
     with tempfile.TemporaryDirectory() as scratch:
         roll = Path(scratch, "JPEG")
         command = [sys.executable, bench / "camera_roll.py", roll, str(photos), data / "camera"]
         subprocess.run(command, check=True)
-        if peer := rclip(roll):
+        peer = time_rclip(rclip_python, bench, roll) if rclip_python else None
+        if peer:
             figures.append(Figure("rclip, JPEG", photos, peer))
         for features, target in TARGETS.items():
             timing = index(roll, features, photos)
@@ -76,8 +70,15 @@ def measure(data: Path, rclip_python: Path | None = None, photos: int = 1000) ->
             count = max(1, photos // fewer)
             roll = heic_roll(data / "formats" / name, Path(scratch, title), count)
             timing = index(roll, "visual", count)
-            figures.append(Figure(f"visual, HEIC {title}", count, *timing, rclip(roll)))
+            figures.append(Figure(f"visual, HEIC {title}", count, *timing))
     return figures
+
+
+def time_rclip(python: Path, bench: Path, roll: Path) -> float:
+    offline = os.environ | {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_OFFLINE": "1"}
+    command = [python, bench / "time_rclip.py", roll]
+    run = subprocess.run(command, env=offline, capture_output=True, check=True)
+    return float(run.stdout.split()[-1])
 
 
 def heic_roll(original: Path, folder: Path, count: int) -> Path:
