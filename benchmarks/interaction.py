@@ -163,6 +163,8 @@ def chores(folder):
 
     ui = Window(folder)
     search, results, commands = ui.models.search, ui.models.results, ui.window.commands
+    ui.until(lambda: len(ui.grid.tiles))
+    ui.app.processEvents()
     figures = {"stall starting": ui.worst_stall(ui.settle)}
     figures["stall scrolling"] = ui.worst_stall(ui.scroll)
     figures["stall selecting"] = ui.worst_stall(commands["select_all"].trigger)

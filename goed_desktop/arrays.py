@@ -20,8 +20,11 @@ class Lookup:
     def find(self, wanted: Ints | list[int]) -> tuple[Ints, Ints]:
         """Every row that holds a wanted key, and for each the key's place in `wanted`."""
         keys = np.asarray(wanted, np.int64)
-        first = np.searchsorted(self._keys, keys, "left")
-        counts = np.searchsorted(self._keys, keys, "right") - first
+        in_order = np.argsort(keys)  # Searching in order is several times kinder to the cache.
+        first, last = np.empty((2, len(keys)), np.intp)
+        first[in_order] = np.searchsorted(self._keys, keys[in_order], "left")
+        last[in_order] = np.searchsorted(self._keys, keys[in_order], "right")
+        counts = last - first
         places = np.repeat(np.arange(len(keys)), counts)
         steps = np.arange(len(places)) - np.repeat(np.cumsum(counts) - counts, counts)
         return self._rows[first[places] + steps], places

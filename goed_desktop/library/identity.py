@@ -66,7 +66,9 @@ class Failure(NamedTuple):
     @classmethod
     def of(cls, path: Path, error: UnreadablePhoto | OSError) -> "Failure":
         if isinstance(error, OSError):
-            return cls(State.UNREADABLE, error.strerror or str(error), True)
+            # New permissions count as a change, but on Windows a refusal may be a passing lock.
+            may_pass = os.name == "nt" or not isinstance(error, PermissionError)
+            return cls(State.UNREADABLE, error.strerror or str(error), may_pass)
         with suppress(OSError), path.open("rb") as file:
             if kind_of_content(file.read(HEAD_BYTES)) is Kind.VIDEO:
                 return cls(State.VIDEO, "", False)

@@ -33,6 +33,9 @@ class VectorCache:
         parts = [np.array(contents) for contents, _ in self._read_all()]
         return np.concatenate([np.empty(0, np.int64), *parts])
 
+    def has(self, contents: Ints) -> Mask:
+        return Lookup(self.contents()).first(contents) >= 0
+
     def fill(self, contents: Ints, out: Floats) -> Mask:
         """Copy each photo's vector into its row of `out`, and say which rows had one."""
         lookup, found = Lookup(contents), np.zeros(len(contents), bool)

@@ -1,8 +1,6 @@
 """The open library: its folders, and the background work that keeps it indexed."""
 
 import os
-import sys
-import threading
 import time
 from collections.abc import Callable, Sequence
 
@@ -16,7 +14,7 @@ from goed_desktop.library.walk import is_within
 from goed_desktop.models.index_status import IndexStatus
 from goed_desktop.models.survey import Folder, Survey
 from goed_desktop.models.watcher import Watcher
-from goed_desktop.models.worker import Worker
+from goed_desktop.models.worker import Worker, step_back
 from goed_desktop.progress import Progress
 from goed_desktop.search.library import Library, repairing
 from goed_desktop.storage.store import Store
@@ -168,6 +166,8 @@ class LibraryModel(QObject):
     def set_paused(self, paused: bool) -> None:
         self._indexer.paused = paused
         self.status.restart_clock()
+        if not (paused or self.indexing):
+            self.rescan()
         self.status_changed.emit()
 
     def close(self) -> None:
@@ -178,7 +178,7 @@ class LibraryModel(QObject):
         library, in_view = self.library, self._in_view
 
         def job(progress: Progress) -> None:
-            _step_back()
+            step_back(8)
             while self._chores:
                 self._chores.pop(0)()
             if library and scan:
@@ -219,7 +219,6 @@ class LibraryModel(QObject):
         self.status = IndexStatus()
         self.status_changed.emit()
         self._read()
-        self._watcher.rest(self.folders, some_offline=bool(self.inventory.photos.offline.any()))
 
     def _rescan_if_possible(self) -> None:
         if not (self.paused or self.status.is_download):
@@ -239,14 +238,10 @@ class LibraryModel(QObject):
         if self.indexing:  # Keep the window's refreshes to a small share of the time.
             pause = max(1, 15 * survey.seconds) if len(self.inventory.photos) else 0.1
             self._reread.start(int(1000 * pause))
+        else:
+            self._watcher.rest(self.folders, self.inventory)
 
     def _say(self, message: str) -> None:
         if message and message != self._notice:
             self._notice = message
             self.noticed.emit(message)
-
-
-def _step_back() -> None:
-    """Let the window go first. On Linux, the threads that this one starts inherit that."""
-    if sys.platform == "linux" and os.getpriority(os.PRIO_PROCESS, threading.get_native_id()) < 5:
-        os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 5)

@@ -123,6 +123,7 @@ class SavedModel(QObject):
 def _review(library: Library, opened: int | None, progress: Progress) -> dict[int, int]:
     """Move the closed searches' marks along with their photos, and count new matches."""
     counts = {}
+    library.corpus()  # Ready for the first search, too.
     with closing(Store()) as store:
         for entry in store.entries():
             progress("Reviewing", 0, 0)

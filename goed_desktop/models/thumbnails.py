@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QObject, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter, QPainterPath
 
 from goed_desktop.errors import UserError
@@ -15,6 +15,7 @@ from goed_desktop.library.decode import decode, open_preview
 from goed_desktop.library.photos import Photos
 from goed_desktop.library.previews import PreviewCache
 from goed_desktop.library.walk import is_placeholder
+from goed_desktop.models.worker import step_back
 
 _BUDGET_BYTES = 96 << 20
 _MOST_WAITING = 1500
@@ -65,11 +66,13 @@ class Thumbnails(QObject):
         self._waiting: OrderedDict[tuple[int, int], _Order] = OrderedDict()
         self._lock = threading.Lock()
         self._running, self._closed = 0, False
+        self._announce = QTimer(self, singleShot=True, interval=25)  # One repaint for several.
+        self._announce.timeout.connect(self.loaded)
         self._made.connect(self._keep, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
-        return bool(self._asked) or self.working
+        return bool(self._asked) or self.working or self._announce.isActive()
 
     @property
     def working(self) -> bool:
@@ -113,6 +116,7 @@ class Thumbnails(QObject):
                 threading.Thread(target=self._work, name="thumbnails", daemon=True).start()
 
     def _work(self) -> None:
+        step_back(5)
         while True:
             with self._lock:
                 if not self._waiting:
@@ -156,7 +160,8 @@ class Thumbnails(QObject):
             self._bytes -= old.image.sizeInBytes()
             if self._latest.get(file) is old:
                 del self._latest[file]
-        self.loaded.emit()
+        if not self._announce.isActive():
+            self._announce.start()
 
 
 def _scale(size: tuple[int, int], order: _Order) -> float:

@@ -1,5 +1,7 @@
 """Runs jobs off the GUI thread. The newest request wins."""
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -20,6 +22,14 @@ class _Request:
     job: Callable[[Progress], Any]
     deliver: Callable[[Any], object]
     cancelled: threading.Event = field(default_factory=threading.Event)
+
+
+def step_back(steps: int) -> None:
+    """Let the GUI thread go first. Only Linux ranks threads apart; new ones inherit the rank."""
+    if sys.platform == "linux":
+        rank = os.getpriority(os.PRIO_PROCESS, os.getpid()) + steps
+        if os.nice(0) < rank:
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), rank)
 
 
 class Worker(QObject):
@@ -86,6 +96,7 @@ class Worker(QObject):
             self.busy_changed.emit(self.busy)
 
     def _run(self) -> None:
+        step_back(2)
         while True:
             with self._lock:
                 request, self._waiting = self._waiting, None

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from goed_desktop.library.walk import is_within
 from goed_desktop.models.disk_model import DiskModel
@@ -35,6 +35,9 @@ class Workspace(QObject):
         self.pictures, self.disk = PictureModel(self), DiskModel(self.library, self)
         self.files = FileJobs(self.history, self)
         self.library.opened.connect(self._leave_absent_folder)
+        flusher, flush_soon = Worker(self), QTimer(self, singleShot=True, interval=500)
+        flush_soon.timeout.connect(lambda: flusher.submit(lambda _: store.flush(), bool))
+        self.history.changed.connect(flush_soon.start)
         self.files.moved.connect(self.results.expect_change)
         self.files.moved.connect(self.library.rescan)
         self.saved.changed.connect(self.results.note_look)

@@ -32,7 +32,7 @@ class Corpus:
     @classmethod
     def load(cls, photos: Photos, features: Sequence[Feature]) -> Self:
         """From the cache: the photos that the first feature has reached."""
-        indexed = photos.ready & np.isin(photos.content, VectorCache(features[0]).contents())
+        indexed = photos.ready & VectorCache(features[0]).has(photos.content)
         if not indexed.all():
             photos = photos.take(indexed)
         blocks = _blocks({feature.name: feature.size for feature in features})

@@ -9,8 +9,6 @@ from threading import RLock
 from typing import TypeVar
 from weakref import WeakSet
 
-import numpy as np
-
 from goed_desktop.errors import ModelUnavailable, UserError
 from goed_desktop.library.catalogue import CatalogueDamaged
 from goed_desktop.library.features import FEATURES, Feature, feature_named
@@ -71,7 +69,9 @@ class Library:
         if not self.folders or not self.features:
             raise UserError("A library needs at least one folder and one kind of features")
         self._inventory, self._indexed = Inventory(), False
-        self._corpus: tuple[object, Corpus] | None = None
+        self._corpus: Corpus | None = None
+        self._built_at: object = None
+        self._coverages: dict[Feature, float] = {}
         self._reading, self._building = RLock(), RLock()
         self._searches: WeakSet[Search] = WeakSet()
         if not allow_missing:
@@ -145,24 +145,28 @@ class Library:
         with `words`, as soon as there are enough for a first answer.
         """
         with self._building:
-            first, *later = self.features
-            key, inventory = (self.version(), words and bool(later)), self.inventory()
-            if not self._corpus or self._corpus[0] != key:
-                self._corpus = None  # Two at once may not fit in memory.
-                enough = _FIRST_WORDS / max(1, len(inventory.photos)) if words else 1
-                joining = [each for each in later if self.coverage(each) > min(enough, _NEARLY_ALL)]
-                self._corpus = key, Corpus.load(inventory.photos, [first, *joining])
-            return self._corpus[1]
+            version, (first, *later) = self.version(), self.features
+            photos = self.inventory().photos
+            if version != self._built_at:  # Let the old go first: two may not fit in memory.
+                self._built_at, self._corpus = None, None
+                self._coverages = {feature: self.coverage(feature) for feature in later}
+            enough = min(_NEARLY_ALL, _FIRST_WORDS / max(1, len(photos)) if words else 1)
+            used = [first, *(each for each in later if self._coverages.get(each, 0) > enough)]
+            if self._corpus is None or list(self._corpus.space.blocks) != [f.name for f in used]:
+                self._corpus = None
+                self._corpus, self._built_at = Corpus.load(photos, used), version
+            return self._corpus
 
     def version(self) -> object:
         """A value that changes whenever the corpus may have."""
-        return self.inventory().revision, [VectorCache(each).files() for each in self.features]
+        files = {each.name: VectorCache(each).files() for each in self.features}
+        return self.inventory().revision, files
 
     def coverage(self, feature: Feature) -> float:
         """The share of the photos that have this feature's vector."""
-        photos, cached = self.inventory().photos, VectorCache(feature).contents()
+        photos = self.inventory().photos
         contents = photos.content[photos.ready & (~photos.offline | photos.offline.all())]
-        return float(np.isin(contents, cached).mean()) if len(contents) and len(cached) else 0
+        return float(VectorCache(feature).has(contents).mean()) if len(contents) else 0
 
     def follow(self, query: Query) -> Query:
         """The query with its marks on what their photos have become since."""

@@ -36,6 +36,8 @@ def connect(path: Path, migrations: Sequence[str] = MIGRATIONS) -> sqlite3.Conne
                     for statement in script.split(";"):
                         db.execute(statement)
                 db.execute(f"PRAGMA user_version = {len(migrations)}")
+        # A commit survives the process at once; `Store.flush` makes it survive a power cut too.
+        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
         db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
     except BaseException:
         db.close()

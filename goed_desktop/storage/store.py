@@ -1,11 +1,11 @@
-"""Searches, marks and preferences, each on the disk before the window shows it."""
+"""Searches, marks and preferences, each stored before the window shows it."""
 
 import json
 import os
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -43,6 +43,11 @@ class Store:
 
     def close(self) -> None:
         self._db.close()
+
+    def flush(self) -> None:
+        """Wait until every commit is on the disk itself. Any thread may call this."""
+        with self._explained(), closing(connect(self.path)) as db:
+            db.execute("PRAGMA wal_checkpoint")
 
     def entries(self) -> list[Entry]:
         """Every search, the last changed first."""

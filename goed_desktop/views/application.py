@@ -57,5 +57,7 @@ def launch(folders: Sequence[str]) -> None:
     heartbeat.timeout.connect(lambda: None)  # Python handles signals only while it runs.
     heartbeat.start()
     app.exec()
-    if not window.workspace.close():
+    has_stopped = window.workspace.close()
+    window.workspace.store.close()
+    if not has_stopped:
         os._exit(0)  # All is saved, and a decoder deep in a huge photo cannot be interrupted.
