@@ -109,6 +109,12 @@ def test_wide_and_hdr_colours_given_as_code_points(primaries, transfer, stored, 
     assert image.getpixel((9, 9)) == pytest.approx(seen, abs=6)
 
 
+def test_avif_in_display_p3():
+    plain = encoded(Image.new("RGB", (64, 64), (234, 51, 35)), "AVIF")
+    image = decode(plain.replace(b"nclx\0\1", b"nclx\0\x0c")).image
+    assert image.getpixel((9, 9)) == pytest.approx((255, 0, 0), abs=8)
+
+
 def test_a_camera_set_to_adobe_rgb():
     tags = tagged({}, exif={0xA001: 0xFFFF, 0xA005: {1: "R03"}})
     green = Image.new("RGB", (16, 16), (144, 255, 60))  # sRGB's green in Adobe RGB.

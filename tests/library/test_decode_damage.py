@@ -64,6 +64,16 @@ def test_damaged_jpeg_metadata_costs_no_photo(damage):
     assert decode(clean[:2] + damage + clean[2:]).image.tobytes() == decode(clean).image.tobytes()
 
 
+@pytest.mark.parametrize(
+    ("format", "at", "damage"),
+    [("JPEG", 2, segment(0xE2, b"ICC_PROFILE\0")), ("PNG", 33, chunk(b"pHYs", b"\1"))],
+)
+def test_damage_elsewhere_leaves_the_turn_and_the_camera(format, at, damage):
+    clean = encoded(quarters(), format, exif=tagged({274: 6, 272: "Box Brownie"}))
+    info = decode(clean[:at] + damage + clean[at:]).info
+    assert (info.width, info.height, info.camera) == (64, 96, "Box Brownie")
+
+
 @pytest.mark.parametrize("at", [33, -12])
 @pytest.mark.parametrize(
     "damage",

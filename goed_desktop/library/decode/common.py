@@ -33,7 +33,7 @@ def open_common(file: BinaryIO, format: str, short_side: int | None) -> Picture:
     try:
         image = _opened(file, format)
     except (OSError, SyntaxError, ValueError):
-        image = _opened(_salvaged(file, format), format)
+        image = _salvaged(file, format)
     size = image.size
     check_size(size)
     _draft(image, short_side)
@@ -47,12 +47,12 @@ def open_common(file: BinaryIO, format: str, short_side: int | None) -> Picture:
             pixels = image
         except (OSError, SyntaxError, ValueError):
             image.im = Image.new("1", (0, 0)).im  # Frees the first attempt.
-            pixels = _opened(_salvaged(file, format), format)
+            pixels = _salvaged(file, format)
             _draft(pixels, short_side)
             pixels.load()
             if format == "JPEG" and salvage.is_largely_missing(pixels):
                 raise UnreadablePhoto("cut short: much of the picture is missing") from None
-        exif = unless_damaged(image.getexif, Image.Exif())
+        exif = unless_damaged(pixels.getexif, Image.Exif())
         return Pixels(pixels, exif, orientation_of(exif), _colours(image, exif, file))
 
     return Picture(format, size, memory, load)
@@ -66,11 +66,15 @@ def _opened(file: BinaryIO, format: str) -> ImageFile.ImageFile:
     return image
 
 
-def _salvaged(file: BinaryIO, format: str) -> BinaryIO:
+def _salvaged(file: BinaryIO, format: str) -> ImageFile.ImageFile:
     if format not in salvage.STRIPPERS:
         raise UnreadablePhoto(f"a damaged, incomplete or unusual {format} file")
     file.seek(0)
-    return io.BytesIO(salvage.STRIPPERS[format](file.read()))
+    data = file.read()
+    image = _opened(io.BytesIO(salvage.STRIPPERS[format](data)), format)
+    if found := salvage.EXIF.search(data):  # The damage may lie elsewhere, and the turn matters.
+        image.info.setdefault("exif", found[1])
+    return image
 
 
 def _draft(image: ImageFile.ImageFile, short_side: int | None) -> None:

@@ -20,7 +20,7 @@ from goed_desktop.library.decode.shrink import shrunk
 
 Image.MAX_IMAGE_PIXELS = PIXEL_LIMIT
 # Blocks this large go back to the system when freed. Smaller ones stay with each thread's heap.
-Image.core.set_block_size(64 * 2**20)
+Image.core.set_block_size(64 * 2**20)  # type: ignore[attr-defined]
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")  # About odd metadata.
 
 _ROOM = Room(400 * 2**20)

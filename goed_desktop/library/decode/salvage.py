@@ -6,6 +6,8 @@ import zlib
 
 from PIL import Image
 
+EXIF = re.compile(rb"(?:Exif\0\0|eXIf)((?:II\*\0|MM\0\*).{0,65535})", re.DOTALL)
+
 _MOST_MISSING = 0.25
 _JPEG_MARKER = re.compile(rb"\xff([\xc0-\xcf\xda-\xfe])(..)", re.DOTALL)
 _PNG_PIXEL_CHUNKS = (b"IHDR", b"PLTE", b"tRNS", b"IDAT")

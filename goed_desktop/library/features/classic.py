@@ -28,7 +28,9 @@ Bytes = NDArray[np.uint8]
 
 def classic_numbers(preview: Image) -> Floats:
     grey = np.asarray(preview.convert("L"))
-    shares = np.concatenate([_colours(np.asarray(preview)), _edges(grey), _visual_words(grey)])
+    shares: Floats = np.concatenate(
+        [_colours(np.asarray(preview)), _edges(grey), _visual_words(grey)]
+    )
     return np.sqrt(shares)
 
 

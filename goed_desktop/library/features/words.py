@@ -70,7 +70,7 @@ def embed_text(text: str) -> Floats:
     if not re.search(r"[^\W_]", words):
         raise UserError("the text has no words to search for")
     vector = _prompted(words) - _BLANK_SHARE * _prompted("")
-    return vector / np.linalg.norm(vector)
+    return np.asarray(vector / np.linalg.norm(vector))
 
 
 @functools.lru_cache(maxsize=256)
