@@ -92,6 +92,14 @@ def test_a_round_is_answered_from_the_keyboard_and_undone_in_one_step(user, comp
     assert (compare.questions(), len(user.query.marks)) == (second, len(marks))
 
 
+def test_f6_goes_through_the_questions_and_then_the_results(user, compare):
+    for grid in [lane.questions for lane in compare.lanes] + [
+        each.results for each in compare.lanes
+    ]:
+        assert grid.hasFocus()
+        user.press("F6")
+
+
 def test_a_second_press_does_not_answer_unseen_questions(user, compare):
     shown = set().union(*compare.questions())
     for _ in range(2):
@@ -228,11 +236,11 @@ def test_the_map_outlines_each_columns_questions(user, compare):
 
 def test_four_columns_fit_a_small_screen_and_every_control_has_a_name(user, compare):
     user.push("Add a column")
-    user.window.resize(1280, 720)
+    user.window.resize(1280, 660)  # What a title bar and a task bar leave of 720.
     for title in ("Automatically", "Map", "By hand"):
         compare.go_to(title)
         assert user.window.minimumSizeHint().width() <= 1280
-        assert user.window.minimumSizeHint().height() <= 720
+        assert user.window.minimumSizeHint().height() <= 660
     for lane in compare.lanes:
         assert lane.questions.viewport().rect().contains(lane.questions.tile_rect(9))
     for kind in (QComboBox, QAbstractSpinBox, QTabBar, PhotoGrid):

@@ -15,6 +15,7 @@ from goed_desktop.views.compare.layout import duration, side_by_side
 from goed_desktop.views.grid.photo_grid import PhotoGrid
 from goed_desktop.views.widgets import STRETCH, ElidedLabel, button, choice, row, tooltip
 
+_FOUR_SMALL_ROWS = 260
 _FAIR = "Each column learns only from the answers to its own questions"
 
 
@@ -24,8 +25,10 @@ class HandPanel(QSplitter):
         self._model, self._search = comparison.by_hand, comparison.workspace.search
         model, self._library = self._model, comparison.workspace.library
         self.lanes = [Lane(comparison, place) for place in range(MOST)]
-        self.addWidget(side_by_side([lane.questions for lane in self.lanes]))
+        self.addWidget(questions := side_by_side([lane.questions for lane in self.lanes]))
         self.addWidget(side_by_side([lane.below for lane in self.lanes]))
+        questions.setMinimumHeight(_FOUR_SMALL_ROWS)  # So that no question is out of sight.
+        questions.lower()  # F6 goes through the grids from the lowest up.
         self.setSizes([5600, 4400])
         self.hint = ElidedLabel("hint")
         self.fair = QCheckBox("Fair race")
