@@ -1,0 +1,89 @@
+"""The labelled libraries that `auto` is fitted and measured on, and the split of their topics."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from goed_desktop.cli.terminal import progress_bar
+from goed_desktop.evaluation.labels import read_labels
+from goed_desktop.evaluation.tasks import held_out
+from goed_desktop.evaluation.truth import Truth
+from goed_desktop.search.library import Library
+from goed_desktop.search.query import Answer, Query
+from goed_desktop.search.search import Search
+
+ROOT = Path(__file__).resolve().parents[1]
+DATA = ROOT.parent / "shared" / "data"
+TUNING, REPORTING = 0, 1
+"""In alphabetical order, the first, third, fifth... topics are for tuning."""
+
+CATS_AND_DOGS = ("pet_cat", "wl_cat", "wl_cougr", "wl_lepoad", "wl_lion", "wl_tiger")
+CATS_AND_DOGS += ("pet_dog", "wl_fox", "wl_wolf")
+
+
+@cache
+def corpus_of(folder, *features):
+    library = Library(folder, list(features))
+    with progress_bar() as progress:
+        library.index(progress)
+    return library.corpus()
+
+
+def corel(data, half, features=("visual",)):
+    corpus = corpus_of(data / "corel80", *features)
+    return corpus, _half(Truth.from_folders(corpus.photos), half)
+
+
+def scenes(data, half, features=("visual", "words")):
+    folder = data / "scenes"
+    corpus = corpus_of(folder, *features)
+    truth = read_labels(folder / "labels.csv", corpus.photos, folder).usual(len(corpus))
+    return corpus, _half(truth, half)
+
+
+def look_alikes(data, half):
+    """A library of nothing but corel80's nine kinds of cat, dog, fox and wolf."""
+    corpus, truth = corel(data, half)
+    topics = Truth.from_folders(corpus.photos).topics
+    return narrowed(corpus, truth, np.concatenate([topics[name] for name in CATS_AND_DOGS]))
+
+
+def narrowed(corpus, truth, rows):
+    """Just these rows, with the topics that keep at least two photos."""
+    rows = np.unique(rows)
+    topics = {name: np.flatnonzero(np.isin(rows, each)) for name, each in truth.topics.items()}
+    return corpus.subset(rows), Truth.of({n: t for n, t in topics.items() if len(t) > 1})
+
+
+def concept_names():
+    lines = (ROOT / "resources" / "auto" / "concepts.txt").read_text().splitlines()
+    names = [name for line in lines if not line.startswith("#") for name in line.split(", ")]
+    return list(dict.fromkeys(names))
+
+
+def play(corpus, truth, count, random, absent=False, words=False, wrong_rate=0):
+    """Searches as in `everyday`, for a look inside: each yields (outcome, wanted) by round.
+
+    With `absent`, the topic's photos are taken out of the library first.
+    """
+
+    def rounds(search, wanted):
+        believed = wanted ^ (random.random(len(wanted)) < wrong_rate)
+        for _ in range(7):
+            yield search.outcome(), wanted
+            asked = search.ask_rows()
+            search.mark_rows(asked[believed[asked]].tolist(), Answer.YES)
+            search.mark_rows(asked[~believed[asked]].tolist(), Answer.NO)
+
+    for batch in held_out(truth.topics, len(corpus), count, random):
+        shared = corpus.subset(batch.database)
+        for task in batch.tasks:
+            wanted = np.isin(np.arange(len(corpus)), truth.topics[task.topic])
+            kept = ~wanted if absent else batch.database
+            query = Query(text=task.topic) if words else Query((corpus.example(task.example),))
+            yield rounds(Search(corpus.subset(kept) if absent else shared, query), wanted[kept])
+
+
+def _half(truth, half):
+    return truth.only(sorted(truth.topics)[half::2])

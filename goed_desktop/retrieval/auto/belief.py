@@ -1,0 +1,86 @@
+"""The ranker: one linear pass over the library, then a closer look at the pool."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from goed_desktop.arrays import Floats, Ints, Mask
+from goed_desktop.retrieval.auto.blend import chance, log_odds
+from goed_desktop.retrieval.auto.experts import Opinions, consult
+from goed_desktop.retrieval.auto.pool import HEAD, SURVEY, Pool, draw_pool
+from goed_desktop.retrieval.auto.regression import fit_line
+from goed_desktop.retrieval.auto.sphere import sphere_of
+from goed_desktop.retrieval.evidence import Evidence, Ranking
+from goed_desktop.retrieval.marks import thinned, unmarked
+from goed_desktop.retrieval.settings import Settings
+
+MARK_WORTH = 8
+"""What a mark adds to its own photo's log-odds, or takes away."""
+_COPY_COSINE = 0.9999
+
+
+@dataclass(frozen=True, eq=False)
+class Belief(Ranking):
+    """Its scores are the log-odds that each photo is a match."""
+
+    taught: Evidence
+    """The points that were learnt from, which are the pool's first nodes."""
+    pool: Pool
+    opinions: Opinions
+    log_odds: Floats
+    """By node. A mark's is what everything else says of it."""
+
+    @property
+    def chances(self) -> Floats:
+        """For each of the pool's rows."""
+        return chance(self.log_odds[self.pool.marks :])
+
+
+def rank(evidence: Evidence, settings: Settings) -> Ranking:
+    return believe(evidence) if says_anything(evidence) else _indifferent(evidence)
+
+
+def belief_behind(evidence: Evidence, ranking: Ranking) -> Belief:
+    return ranking if isinstance(ranking, Belief) else believe(evidence)
+
+
+def believe(evidence: Evidence, head: int = HEAD) -> Belief:
+    taught = thinned(evidence)
+    line = fit_line(taught)
+    scores = sphere_of(evidence.space).along(evidence.space, line.direction)
+    pool = draw_pool(taught, scores, unmarked(evidence), head)
+    opinions = consult(taught, line, pool, np.arange(pool.marks))
+    odds = log_odds(opinions)
+    _carry_over(scores, pool.rows, odds[pool.marks :])
+    informed = _with_marks(odds, pool, taught.relevant)
+    odds[pool.marks :] = informed[pool.marks :]
+    rows = np.concatenate([taught.rows, pool.rows])
+    scores[rows[rows >= 0]] = informed[rows >= 0]
+    return Belief(scores, taught, pool, opinions, odds)
+
+
+def says_anything(evidence: Evidence) -> bool:
+    return bool(len(evidence.points)) or evidence.wanted is not None or evidence.avoided is not None
+
+
+def _indifferent(evidence: Evidence) -> Ranking:
+    return Ranking(np.zeros(len(evidence.space), np.float32))
+
+
+def _carry_over(scores: Floats, rows: Ints, odds: Floats) -> None:
+    """Turn linear scores into log-odds in place, by the trend in the pool's lower part."""
+    if not len(rows):
+        return
+    linear, known = scores[rows[-2 * SURVEY :]].astype(float), odds[-2 * SURVEY :]
+    offsets = linear - linear.mean()
+    slope = max(float(offsets @ known / (offsets @ offsets + 1e-12)), 1)
+    scores *= np.float32(slope)
+    scores += np.float32(known.mean() - slope * linear.mean())
+
+
+def _with_marks(odds: Floats, pool: Pool, relevant: Mask) -> Floats:
+    """Let each mark speak for its own photo, and for that photo's copies."""
+    copies = pool.cosines[: pool.marks] > _COPY_COSINE
+    marked = odds[: pool.marks] + np.where(relevant, MARK_WORTH, -MARK_WORTH)
+    counts = copies.sum(axis=0)
+    return np.where(counts, marked @ copies / np.maximum(counts, 1), odds)

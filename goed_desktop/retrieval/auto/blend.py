@@ -1,0 +1,46 @@
+"""Turns the experts' votes into one calibrated chance, with numbers fitted on tuning searches.
+
+    log-odds(photo) = Σₖ softplus(aₖ · signs) voteₖ(photo) + b · signs
+
+No weight can be negative, and signs are clipped to the range met in fitting. So on a library
+unlike any seen then, the result is still a plain average of reasonable rankings.
+`benchmarks/auto_fit.py` writes the numbers.
+"""
+
+import json
+from functools import cache
+
+import numpy as np
+
+from goed_desktop import places
+from goed_desktop.arrays import Floats
+from goed_desktop.retrieval.auto.experts import Opinions
+
+
+def log_odds(opinions: Opinions) -> Floats:
+    fitted = _fitted()["match"]
+    mixed = standardised(opinions.signs, fitted) @ fitted["weights"]
+    votes = (opinions.votes - fitted["vote_mean"]) / fitted["vote_deviation"]
+    result: Floats = votes @ np.logaddexp(0, mixed[:-1]) + mixed[-1]
+    return result
+
+
+def chance_of_absence(signs: Floats) -> float:
+    fitted = _fitted()["absence"]
+    return float(chance(standardised(signs, fitted) @ fitted["weights"]))
+
+
+def chance(log_odds: Floats) -> Floats:
+    return 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
+
+
+def standardised(signs: Floats, fitted: dict[str, Floats]) -> Floats:
+    """With a leading 1, for the constant term."""
+    clipped = np.clip(signs, fitted["lowest"], fitted["highest"])
+    return np.insert((clipped - fitted["mean"]) / fitted["deviation"], 0, 1, axis=-1)
+
+
+@cache
+def _fitted() -> dict[str, dict[str, Floats]]:
+    models = json.loads(places.resource("auto/fitted.json").read_bytes())
+    return {name: {key: np.array(v) for key, v in model.items()} for name, model in models.items()}

@@ -1,0 +1,89 @@
+"""Where the matches end, whether there are any, and whether that is still changing."""
+
+import numpy as np
+
+from goed_desktop.arrays import Floats, Mask
+from goed_desktop.retrieval.auto.belief import Belief, belief_behind
+from goed_desktop.retrieval.auto.blend import chance, chance_of_absence, log_odds
+from goed_desktop.retrieval.auto.experts import consult
+from goed_desktop.retrieval.auto.regression import fit_line
+from goed_desktop.retrieval.auto.words import specific
+from goed_desktop.retrieval.evidence import Estimate, Evidence, Ranking
+from goed_desktop.retrieval.marks import only
+
+ABSENT_CHANCE = 0.6
+SETTLED_ROUNDS = 2
+SETTLED_CHANGE = 0.05
+"""The share of the matches that those last rounds may have added or removed."""
+
+
+def estimate(evidence: Evidence, ranking: Ranking) -> Estimate:
+    """Cut any method's ranking where `auto`'s chances expect the best F1."""
+    if not evidence.relevant.any() and evidence.wanted is None:
+        return Estimate(np.inf)
+    belief = belief_behind(evidence, ranking)
+    inside = evidence.rows[evidence.relevant & (evidence.rows >= 0)]
+    if not len(inside) and chance_of_absence(signs_of_absence(belief)) > ABSENT_CHANCE:
+        return Estimate(np.inf, absent=True)
+    found = int(evidence.allowed[inside].sum())
+    scores = ranking.scores[belief.pool.rows]
+    threshold = _best_cut(scores, belief.chances, belief.pool.stands_for, found)
+    return Estimate(threshold, settled=_is_settled(belief))
+
+
+def signs_of_absence(belief: Belief) -> Floats:
+    """For a search that has no yes in the library."""
+    taught, pool = belief.taught, belief.pool
+    examples = np.flatnonzero(taught.relevant)
+    photos = np.setdiff1d(np.arange(len(pool.points)), examples)
+    fit = likeness = isolation = 0.0
+    if taught.wanted is not None and len(photos):
+        columns = taught.space.blocks["words"]
+        fits = pool.points[:, columns] @ specific(taught.wanted[columns])
+        fit = float(_best_few(fits[photos]))
+    if len(examples) and len(photos):
+        # An example of something absent is farther from its neighbours than they are from theirs.
+        likenesses = pool.cosines[np.ix_(examples, photos)].max(axis=0)
+        neighbours = photos[np.argsort(-likenesses)[:10]]
+        likeness = float(_best_few(likenesses))
+        isolation = float(_best_few(pool.cosines[np.ix_(neighbours, photos)], 1).mean()) - likeness
+    noes = np.log1p(np.count_nonzero(~taught.relevant))
+    expected = np.log(belief.chances @ pool.stands_for + 0.1)
+    return np.array([noes, expected, taught.wanted is not None, fit, likeness, isolation], float)
+
+
+def _best_few(values: Floats, skipped: int = 0) -> Floats:
+    skipped = min(skipped, values.shape[-1] - 1)
+    few: Floats = -np.sort(-values)[..., skipped : skipped + 3].mean(axis=-1)
+    return few
+
+
+def _best_cut(scores: Floats, chances: Floats, stands_for: Floats, found: int) -> float:
+    order = np.argsort(-scores, kind="stable")
+    right = found + np.cumsum(np.append(0, (chances * stands_for)[order]))
+    shown = found + np.cumsum(np.append(0, stands_for[order]))
+    thresholds = np.append(np.inf, scores[order])
+    whole = np.append(thresholds[1:] < thresholds[:-1], True)  # A line cannot part equal scores.
+    return float(thresholds[np.argmax(whole * right / (shown + right[-1] + 1e-9))])
+
+
+def _is_settled(belief: Belief) -> bool:
+    """Whether the matches would be much the same without the last rounds' marks."""
+    taught, pool = belief.taught, belief.pool
+    if not len(pool.rows):
+        return True
+    rounds = np.unique(taught.rounds[taught.rounds > 0])
+    if len(rounds) <= SETTLED_ROUNDS:
+        return False
+    early = taught.rounds < rounds[-SETTLED_ROUNDS]
+    earlier = only(taught, np.flatnonzero(early))
+    before = log_odds(consult(earlier, fit_line(earlier), pool, np.flatnonzero(early)))
+    weights = np.concatenate([taught.rows >= 0, pool.stands_for])
+
+    def matches(odds: Floats, marked: Mask) -> Mask:
+        certain = np.where(taught.relevant, 30, -30)
+        odds = np.concatenate([np.where(marked, certain, odds[: pool.marks]), odds[pool.marks :]])
+        return odds >= _best_cut(odds, chance(odds), weights, 0)
+
+    now = matches(belief.log_odds, np.ones_like(early))
+    return bool(weights @ (now != matches(before, early)) <= SETTLED_CHANGE * (weights @ now))

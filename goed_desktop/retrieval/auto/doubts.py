@@ -1,0 +1,24 @@
+"""Marks that look like slips."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from goed_desktop.arrays import Ints
+from goed_desktop.retrieval.auto.belief import believe
+from goed_desktop.retrieval.evidence import Evidence
+from goed_desktop.retrieval.marks import thinned
+
+SLIP_RATE = 0.05
+
+
+def doubted(evidence: Evidence) -> Ints:
+    """The points whose mark is more likely a slip than right, going by all else; worst first."""
+    if not evidence.rounds.any():
+        return np.empty(0, int)
+    belief = believe(evidence)
+    taught = belief.taught
+    against = belief.log_odds[: belief.pool.marks] * np.where(taught.relevant, -1, 1)
+    doubtful = (against > np.log(1 / SLIP_RATE - 1)) & (taught.rounds > 0)
+    points = thinned(replace(evidence, rows=np.arange(len(evidence.rows)))).rows
+    return points[doubtful][np.argsort(-against[doubtful])]
