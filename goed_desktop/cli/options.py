@@ -38,8 +38,10 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def settings_from(args: argparse.Namespace) -> Settings:
+def settings_from(args: argparse.Namespace, start: Settings | None = None) -> Settings:
     for pair in args.set:
         if "=" not in pair:
             raise UserError(f"--set takes NAME=VALUE, not {pair!r}")
-    return Settings.of(dict(pair.split("=", 1) for pair in args.set))
+    return Settings.of(
+        (start.changed() if start else {}) | dict(pair.split("=", 1) for pair in args.set)
+    )

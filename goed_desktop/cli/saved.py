@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from goed_desktop.actions import write_new
-    from goed_desktop.search.library import Library
+    from goed_desktop.storage.chosen_library import chosen_library
     from goed_desktop.storage.exchange import export_search, import_search
     from goed_desktop.storage.store import Store
 
@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
             if not folders:
                 raise UserError(f"The search {entry.name!r} has not been used on a folder yet")
             with progress_bar() as progress:
-                search = Library(folders).resume(store.load(entry.id), progress)
+                search = chosen_library(store, folders).resume(store.load(entry.id), progress)
             text = export_search(str(entry.name), search.query, search.corpus)
             print(printable(str(write_new(text.encode(), Path(args.export[1])))))
         else:

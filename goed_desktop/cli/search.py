@@ -12,7 +12,6 @@ from goed_desktop.cli import options
 from goed_desktop.cli.terminal import progress_bar
 from goed_desktop.errors import UserError
 from goed_desktop.retrieval.methods import METHODS, method_named
-from goed_desktop.retrieval.settings import Settings
 from goed_desktop.text import counted, printable
 
 if TYPE_CHECKING:
@@ -89,7 +88,7 @@ def _query(args: argparse.Namespace) -> "Query":
         text=args.text or query.text,
         avoid=args.avoid or query.avoid,
         method=method_named(args.method or query.method).name,
-        settings=Settings.of(query.settings.changed() | options.settings_from(args).changed()),
+        settings=options.settings_from(args, query.settings),
         scope=replace(
             query.scope,
             folder=None,

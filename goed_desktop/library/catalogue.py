@@ -13,6 +13,8 @@ from goed_desktop.errors import UserError
 from goed_desktop.places import cache_folder
 
 Connection = sqlite3.Connection
+FILE_AT = "folder = (SELECT id FROM folders WHERE path = :folder) AND name = :name"
+"""The condition that picks the file of a `file_key`."""
 
 
 class State(IntEnum):
@@ -43,10 +45,12 @@ CREATE TABLE IF NOT EXISTS files (
 CREATE INDEX IF NOT EXISTS files_by_content ON files (content);
 CREATE TABLE IF NOT EXISTS contents (
     content INTEGER PRIMARY KEY, format BLOB, width INTEGER, height INTEGER, taken REAL,
-    camera INTEGER, latitude REAL, longitude REAL, fingerprint INTEGER);
+    camera INTEGER, latitude REAL, longitude REAL, fingerprint INTEGER, first_read REAL);
+CREATE INDEX IF NOT EXISTS contents_by_age ON contents (first_read);
+CREATE TABLE IF NOT EXISTS departures (
+    content INTEGER, folder BLOB, name BLOB, noticed REAL, swept INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (content, folder, name));
 CREATE TABLE IF NOT EXISTS edits (before INTEGER, after INTEGER, PRIMARY KEY (before, after));
-CREATE TABLE IF NOT EXISTS lost (content INTEGER PRIMARY KEY, fingerprint INTEGER, swept INTEGER);
-CREATE INDEX IF NOT EXISTS lost_by_fingerprint ON lost (fingerprint);
 CREATE TABLE IF NOT EXISTS revision AS SELECT random() AS token;
 PRAGMA user_version = 1;
 COMMIT;
@@ -60,7 +64,7 @@ _NOT_DAMAGE = {
 @contextmanager
 def catalogue() -> Iterator[Connection]:
     """A connection for one job, so that any thread may have one and a deleted cache comes back."""
-    path = cache_folder() / "catalogue-1.sqlite"
+    path = cache_folder() / "catalogue-2.sqlite"
     try:
         with closing(_connect(path)) as db:
             yield db
@@ -90,6 +94,10 @@ def changing(db: Connection) -> Iterator[None]:
 
 def revision(db: Connection) -> int:
     return int(db.execute("SELECT token FROM revision").fetchone()[0])
+
+
+def file_key(path: Path) -> dict[str, bytes]:
+    return {"folder": os.fsencode(path.parent), "name": os.fsencode(path.name)}
 
 
 def folders_within(db: Connection, roots: Sequence[str]) -> dict[str, sqlite3.Row]:

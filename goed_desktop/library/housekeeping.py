@@ -12,6 +12,7 @@ from goed_desktop.library.catalogue import catalogue, changing, folders_within
 from goed_desktop.library.features import FEATURES
 from goed_desktop.library.previews import PreviewCache
 from goed_desktop.library.vectors import VectorCache
+from goed_desktop.library.walk import is_within
 from goed_desktop.places import cache_folder, models_folder
 
 if TYPE_CHECKING:
@@ -69,6 +70,10 @@ def forget(root: str) -> None:
             held.update(db.execute("SELECT content FROM files WHERE folder = ?", key))
             db.execute("DELETE FROM files WHERE folder = ?", key)
             db.execute("DELETE FROM folders WHERE id = ?", key)
+        for (path,) in db.execute("SELECT DISTINCT folder FROM departures").fetchall():
+            if is_within(os.fsdecode(path), [root]):
+                held.update(db.execute("SELECT content FROM departures WHERE folder = ?", (path,)))
+                db.execute("DELETE FROM departures WHERE folder = ?", (path,))
         elsewhere = "SELECT 1 FROM files WHERE content IS ?"
         orphans = [key for key in held - {(None,)} if not db.execute(elsewhere, key).fetchone()]
         db.executemany("DELETE FROM contents WHERE content = ?", orphans)

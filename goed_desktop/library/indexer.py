@@ -14,9 +14,9 @@ from goed_desktop.errors import UnreadablePhoto
 from goed_desktop.library.catalogue import catalogue, changing
 from goed_desktop.library.decode import open_preview
 from goed_desktop.library.features import Feature
-from goed_desktop.library.identity import Failure, record_failure, record_photo
 from goed_desktop.library.photos import Photos
 from goed_desktop.library.previews import Preview, PreviewCache
+from goed_desktop.library.records import Failure, record_failure, record_photo
 from goed_desktop.library.vectors import VectorCache
 from goed_desktop.library.walk import Stamp, is_placeholder, stamp_of
 from goed_desktop.progress import Progress
@@ -102,6 +102,8 @@ class Indexer:
                 except (UnreadablePhoto, OSError) as error:
                     work.failed.append((path, Failure.of(path, error)))
                     continue
+                if ready and preview.content != self._photos.content[row]:
+                    continue  # Edited since the scan; the next one will see that.
                 work.read.append((path, stamp_of(status), preview))
             if self._cached.first([preview.content])[0] < 0:
                 wanted.append((path, preview))

@@ -6,7 +6,14 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from goed_desktop.library.catalogue import Connection, State, catalogue, changing, folders_within
+from goed_desktop.library.catalogue import (
+    FILE_AT,
+    Connection,
+    State,
+    catalogue,
+    changing,
+    folders_within,
+)
 from goed_desktop.library.decode import Kind, kind_of
 from goed_desktop.library.walk import IN_THE_CLOUD, Listing, Stamp, is_within, walk
 from goed_desktop.progress import Progress
@@ -20,26 +27,35 @@ _STATE_OF = {Kind.PHOTO: State.PENDING, Kind.VIDEO: State.VIDEO, Kind.OTHER: Sta
 class _Departure:
     """A photo that is no longer where it was, and may turn up elsewhere."""
 
-    folder: int
+    folder: bytes
     name: bytes
     changed: int
     content: int
 
 
-def scan(roots: Sequence[str], excluded: Sequence[str], progress: Progress) -> None:
-    """Nothing is forgotten until every folder has been listed, so a cancelled scan is harmless."""
+def scan(
+    roots: Sequence[str], excluded: Sequence[str], progress: Progress, *, emptied: bool = False
+) -> None:
+    """Nothing is forgotten until every folder has been listed, so a cancelled scan is harmless.
+
+    An empty root is taken for an unplugged drive, unless the user may just have `emptied` it.
+    """
     with catalogue() as db:
-        _Scan(db, roots, excluded).run(progress)
+        _Scan(db, roots, excluded, emptied).run(progress)
 
 
 class _Scan:
-    def __init__(self, db: Connection, roots: Sequence[str], excluded: Sequence[str]) -> None:
+    def __init__(
+        self, db: Connection, roots: Sequence[str], excluded: Sequence[str], emptied: bool
+    ) -> None:
+        self._emptied, self._started = emptied, time.time()
         self._db, self._roots, self._excluded = db, roots, excluded
         self._known = folders_within(db, roots)
         self._devices: dict[str, int] = {}
         self._unreachable: list[str] = []
         self._unwritten: list[tuple[Listing, dict[str, State]]] = []
         self._gone: list[tuple[int, bytes]] = []
+        self._unwritten_departures: list[_Departure] = []
         self._departures: dict[tuple[int, int, int], _Departure] = {}
 
     def run(self, progress: Progress) -> None:
@@ -54,6 +70,7 @@ class _Scan:
         self._write()
         with changing(self._db):
             self._settle_missing_folders()
+            self._write_departures()
             self._db.executemany("DELETE FROM files WHERE folder = ? AND name = ?", self._gone)
             self._follow_moves()
 
@@ -79,16 +96,19 @@ class _Scan:
             gone = [name for name in stored if name not in listing.files]
             self._gone += [(folder["id"], os.fsencode(name)) for name in gone]
             for name in [*gone, *(name for name in arrivals if name in stored)]:
-                self._note_departure(folder["id"], os.fsencode(name))
+                self._note_departure(folder, os.fsencode(name))
         if arrivals or not folder or tuple(folder)[2:] != (listing.device, listing.inode, 0, None):
             self._unwritten.append((listing, arrivals))
 
     def _looks_unplugged(self, listing: Listing, folder: sqlite3.Row) -> bool:
         """An empty mount point is another folder than the one that held the photos."""
-        if listing.files or listing.has_folders:
-            return False
         replaced = (folder["device"], folder["inode"]) != (listing.device, listing.inode)
-        return replaced or listing.path in self._roots
+        if listing.has_folders or not (
+            replaced or (listing.path in self._roots and not self._emptied)
+        ):
+            return False
+        files = ((os.path.join(listing.path, name), stamp) for name, stamp in listing.files.items())
+        return all(_state_of(*file) is State.OTHER for file in files)
 
     def _stamps(self, folder: int) -> dict[str, Stamp]:
         rows = self._db.execute(
@@ -96,18 +116,31 @@ class _Scan:
         )
         return {os.fsdecode(row[0]): row[1:] for row in rows}
 
-    def _note_departure(self, folder: int, name: bytes) -> None:
+    def _note_departure(self, folder: sqlite3.Row, name: bytes) -> None:
         for size, modified, changed, inode, content in self._db.execute(
             "SELECT size, modified, changed, inode, content FROM files"
             " WHERE folder = ? AND name = ? AND state = ?",
-            (folder, name, State.READY),
+            (folder["id"], name, State.READY),
         ):
-            self._departures[size, modified, inode] = _Departure(folder, name, changed, content)
+            departure = _Departure(folder["path"], name, changed, content)
+            self._departures[size, modified, inode] = departure
+            self._unwritten_departures.append(departure)
+
+    def _write_departures(self) -> None:
+        self._db.executemany(
+            "REPLACE INTO departures VALUES (?, ?, ?, ?, 0)",
+            (
+                (old.content, old.folder, old.name, self._started)
+                for old in self._unwritten_departures
+            ),
+        )
+        self._unwritten_departures.clear()
 
     def _write(self) -> None:
         if not self._unwritten:
             return
         with changing(self._db):
+            self._write_departures()
             for listing, arrivals in self._unwritten:
                 path = os.fsencode(listing.path)
                 self._db.execute(
@@ -117,7 +150,6 @@ class _Scan:
                     (path, listing.device, listing.inode),
                 )
                 [(folder,)] = self._db.execute("SELECT id FROM folders WHERE path = ?", (path,))
-                # An edited file keeps its old content until it is read, to link the two.
                 self._db.executemany(
                     "INSERT INTO files (folder, name, size, modified, changed, inode, state)"
                     " VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (folder, name) DO UPDATE SET"
@@ -150,7 +182,7 @@ class _Scan:
                 )
                 continue
             for name in map(os.fsencode, self._stamps(folder["id"])):
-                self._note_departure(folder["id"], name)
+                self._note_departure(folder, name)
                 self._gone.append((folder["id"], name))
             self._db.execute("DELETE FROM folders WHERE id = ?", (folder["id"],))
 
@@ -167,25 +199,22 @@ class _Scan:
         if not self._departures:
             return
         pending = self._db.execute(
-            "SELECT folder, name, size, modified, inode, changed FROM files WHERE state = ?",
+            "SELECT path, name, size, modified, files.inode, changed FROM files"
+            " JOIN folders ON id = folder WHERE state = ?",
             (State.PENDING,),
         )
         moves = [(row, old) for row in pending if (old := self._departures.get(row[2:5]))]
-        moves = [(row, old) for row, old in moves if row[:2] != (old.folder, old.name)]
-        update = (
-            "UPDATE files SET content = ?, state = ? WHERE folder = ? AND name = ? AND state = 0"
-        )
-        for _, old in moves:  # What took its place is another photo, not an edit of it.
-            self._db.execute(update, (None, State.PENDING, old.folder, old.name))
         for (folder, name, *_, changed), old in moves:
-            untouched = (name, changed) == (old.name, old.changed)
-            state = State.READY if untouched else State.PENDING
-            self._db.execute(update, (old.content, state, folder, name))
-        self._db.executemany(
-            "INSERT OR REPLACE INTO lost SELECT content, fingerprint, 0 FROM contents"
-            " WHERE content = ?",
-            ((old.content,) for old in self._departures.values()),
-        )
+            # Whatever has taken its place is another photo, not an edit of it.
+            self._db.execute(
+                "DELETE FROM departures WHERE (content, folder, name) = (?, ?, ?) AND ?",
+                (old.content, old.folder, old.name, (folder, name) != (old.folder, old.name)),
+            )
+            if (name, changed) == (old.name, old.changed) and folder != old.folder:
+                self._db.execute(  # Only its folder has moved, so it need not even be read.
+                    f"UPDATE files SET content = :content, state = 1 WHERE {FILE_AT}",
+                    {"content": old.content, "folder": folder, "name": name},
+                )
 
 
 def _state_of(path: str, stamp: Stamp) -> State:

@@ -17,6 +17,7 @@ from goed_desktop.models.watcher import Watcher
 from goed_desktop.models.worker import Worker, step_back
 from goed_desktop.progress import Progress
 from goed_desktop.search.library import Library, repairing
+from goed_desktop.storage.chosen_library import chosen_library
 from goed_desktop.storage.store import Store
 
 _RECENT_LIBRARIES = 8
@@ -33,17 +34,19 @@ class LibraryModel(QObject):
     def __init__(self, store: Store, parent: QObject) -> None:
         super().__init__(parent)
         self._store = store
+        self.folders: list[str] = store.preference("folders", [])
         self.library: Library | None = None
         self.status = IndexStatus()
         self._survey = Survey()
         self._scanned: Library | None = None
         self._in_view: str | None = None
         self._chores: list[Callable[[], object]] = []
-        self._notice = ""
+        self._notice, self._emptied, self._settled = "", False, False
         self._indexer, self._reader, self._watcher = Worker(self), Worker(self), Watcher(self)
         self._reread = QTimer(self, singleShot=True)
         self._reread.timeout.connect(self._read)
         self._watcher.scan_due.connect(self._rescan_if_possible)
+        self._indexer.pauses_in = lambda stage: stage != SCANNING
         self._indexer.progressed.connect(self._progressed)
         self._indexer.failed.connect(self._failed)
         self._reader.failed.connect(self._say)
@@ -59,10 +62,6 @@ class LibraryModel(QObject):
     @property
     def complete(self) -> bool:
         return self._survey.complete
-
-    @property
-    def folders(self) -> list[str]:
-        return list(self._store.preference("folders", []))
 
     @property
     def excluded(self) -> list[str]:
@@ -98,6 +97,7 @@ class LibraryModel(QObject):
             recent = [each for each in self.recent if each not in (folders, self.folders)]
             self._store.prefer("recent", [self.folders, *recent][:_RECENT_LIBRARIES])
         self._store.prefer("folders", folders)
+        self.folders = folders
         self._indexer.paused = False
         self.reopen()
 
@@ -116,7 +116,8 @@ class LibraryModel(QObject):
     def forget(self, folder: str) -> None:
         """Take a folder out of the library and the cache. Its photos and marks stay."""
         self._store.prefer("recent", [each for each in self.recent if folder not in each])
-        self._store.prefer("folders", [f for f in self.folders if not is_within(f, [folder])])
+        self.folders = [each for each in self.folders if not is_within(each, [folder])]
+        self._store.prefer("folders", self.folders)
         self.tidy(lambda: repairing(lambda: forget(folder)))
 
     def use_features(self, name: str) -> None:
@@ -137,19 +138,16 @@ class LibraryModel(QObject):
         self.reopen()
 
     def reopen(self) -> None:
-        self.library, self._survey, self._notice = None, Survey(), ""
-        if self.folders:
-            features = None if self.features == "visual" else [self.features]
-            # Opening an excluded folder by name overrules its exclusion.
-            excluded = [
-                f for f in self.excluded if not any(is_within(r, [f]) for r in self.folders)
-            ]
-            self.library = Library(self.folders, features, excluded, allow_missing=True)
-            if self.has_words:
-                self.library.include_words()
+        self.library = chosen_library(self._store, self.folders) if self.folders else None
+        self._survey, self._notice = Survey(), ""
         self._reader.cancel()
         self.opened.emit()
         self._read()
+        self.rescan()
+
+    def note_moved(self) -> None:
+        """The user has moved photos away, so a folder that is empty now is not unplugged."""
+        self._emptied = True
         self.rescan()
 
     def rescan(self) -> None:
@@ -166,8 +164,6 @@ class LibraryModel(QObject):
     def set_paused(self, paused: bool) -> None:
         self._indexer.paused = paused
         self.status.restart_clock()
-        if not (paused or self.indexing):
-            self.rescan()
         self.status_changed.emit()
 
     def close(self) -> None:
@@ -183,7 +179,8 @@ class LibraryModel(QObject):
                 self._chores.pop(0)()
             if library and scan:
                 started = time.monotonic()
-                library.scan(progress)
+                library.scan(progress, emptied=self._emptied)
+                self._emptied = False
                 self._watcher.scan_seconds, self._scanned = time.monotonic() - started, library
             if library:
                 repairing(lambda: library.compute(progress, in_view))
@@ -195,8 +192,9 @@ class LibraryModel(QObject):
                 return str(error)
             return ""
 
+        was_settled, self._settled = self._settled, False
         self._indexer.submit(explained, self._indexed)
-        if not self._reread.isActive():
+        if self._reread.remainingTime() < 0 or was_settled:
             self._reread.start(150)
 
     def _progressed(self, stage: str, done: int, total: int) -> None:
@@ -221,7 +219,7 @@ class LibraryModel(QObject):
         self._read()
 
     def _rescan_if_possible(self) -> None:
-        if not (self.paused or self.status.is_download):
+        if not self.status.is_download:
             self.rescan()
 
     def _read(self) -> None:
@@ -232,14 +230,17 @@ class LibraryModel(QObject):
             self._reader.submit(lambda _: last.renewed(library, scanned=scanned), self._was_read)
 
     def _was_read(self, survey: Survey) -> None:
+        if self._settled and survey.version != self._survey.version:
+            self.rescan()  # Another program has been at the cache, and may have deleted it.
+            return
         before, self._survey = self._survey, survey
         if (before.version, before.complete) != (survey.version, survey.complete):
             self.changed.emit()
-        if self.indexing:  # Keep the window's refreshes to a small share of the time.
-            pause = max(1, 15 * survey.seconds) if len(self.inventory.photos) else 0.1
-            self._reread.start(int(1000 * pause))
-        else:
+        if not (self.indexing or self._settled):
+            self._settled = True
             self._watcher.rest(self.folders, self.inventory)
+        pause = 5 if self._settled else 1 if len(self.inventory.photos) else 0.1
+        self._reread.start(int(1000 * max(pause, 15 * survey.seconds)))
 
     def _say(self, message: str) -> None:
         if message and message != self._notice:

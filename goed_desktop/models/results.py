@@ -6,9 +6,11 @@ from enum import Enum
 import numpy as np
 
 from goed_desktop.arrays import Floats, Ints, Mask
+from goed_desktop.library.identity import edited_versions
 from goed_desktop.library.photos import Photos
 from goed_desktop.models.tiles import Sort, Tiles, question_tiles, sorted_rows
 from goed_desktop.retrieval.auto import doubted
+from goed_desktop.search.library import repairing
 from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.query import Answer, Cut, Query
 from goed_desktop.search.scope import Scope
@@ -102,7 +104,7 @@ def present(
     return Results(
         tiles.stacked(corpus, outcome.answers * 2 + outcome.is_match, how.opened),
         len(rows),
-        question_tiles(corpus, questions, outcome.evidence.allowed),
+        question_tiles(corpus, questions, outcome.evidence.allowed, outcome.answers),
         order[:count],
         outcome.pinned_scores,
         outcome.absent,
@@ -113,12 +115,15 @@ def present(
 
 def new_matches(outcome: Outcome, seen: Ints) -> frozenset[int]:
     contents = outcome.corpus.photos.content[outcome.is_match & (outcome.answers == 0)]
-    return frozenset(np.setdiff1d(contents, seen).tolist())
+    unseen = frozenset(np.setdiff1d(contents, seen).tolist())
+    return unseen and unseen - repairing(edited_versions)
 
 
 def looked_at(outcome: Outcome) -> Ints:
     """The matches and a wide margin, so that an old photo drifting over the line is not new."""
-    return outcome.corpus.photos.content[outcome.order[: 2 * outcome.matches + 200]]
+    near_top = outcome.order[: 2 * outcome.matches + 200]
+    lowest = outcome.pinned_scores[near_top[-1]] if len(near_top) else np.inf
+    return outcome.corpus.photos.content[outcome.pinned_scores >= lowest]  # Filtered out or not.
 
 
 def _is_shown(outcome: Outcome, show: Show, new: frozenset[int]) -> Mask:

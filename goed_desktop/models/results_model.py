@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from goed_desktop.arrays import Ints
 from goed_desktop.library.photos import Photos
@@ -66,14 +66,13 @@ class ResultsModel(QObject):
         self._held = self._expected = self._from_top = False
         self._scope, self._had_words = search.query.scope, search.query.has_words
         self._started = self._next_reload = 0.0
-        self._retry = QTimer(self, singleShot=True, interval=200)
-        self._retry.timeout.connect(self._reload_if_possible)
         self._worker = Worker(self)
         self._worker.failed.connect(self._failed)
         self._worker.busy_changed.connect(self.state_changed)
         search.changed.connect(self._query_changed)
         library.opened.connect(self._library_opened)
         library.changed.connect(self._library_changed)
+        library.status_changed.connect(self._reload_if_possible)
 
     @property
     def busy(self) -> bool:
@@ -162,9 +161,8 @@ class ResultsModel(QObject):
             return
         # While indexing, new photos come faster than a large corpus can be built.
         is_loading = self.busy and Need.CORPUS in self._need
-        if self._library.indexing and (is_loading or time.monotonic() < self._next_reload):
-            self._retry.start()
-        else:
+        is_growing = self._library.indexing and not self._library.paused
+        if not (is_growing and (is_loading or time.monotonic() < self._next_reload)):
             self._expected &= not self._library.complete
             self._request(Need.CORPUS | Need.RANKING)
 

@@ -136,7 +136,8 @@ def _review(library: Library, opened: int | None, progress: Progress) -> dict[in
                 corpus = library.corpus(words=query.has_words)
                 with suppress(UserError):  # It needs features that this library lacks.
                     search = Search(
-                        corpus, replace(query, scope=replace(query.scope, offline=True))
+                        corpus,
+                        replace(query, scope=replace(query.scope, folder=None, offline=True)),
                     )
                     counts[entry.id] = (
                         len(new_matches(search.outcome(), seen)) if len(corpus) else 0

@@ -74,8 +74,13 @@ class SearchModel(QObject):
         return self._become(None, self._blank(scope=Scope()), Need.NOTHING)
 
     def open(self, search: int) -> None:
-        if search != self.id:
-            self._go_to("Open Search", search, self._store.load(search))
+        if search != self.id and self._store.entry(search):
+            stored = self._store.load(search)
+            # The folder in view was where the user stood, not what they sought.
+            query = replace(stored, scope=replace(stored.scope, folder=None))
+            if query != stored:
+                self._store.update(search, stored, query)
+            self._go_to("Open Search", search, query)
 
     def search_like(self, sources: Sequence[Path | Sample | QImage], *, add: bool = False) -> None:
         """Start from these photos, or add them to the examples. They are read on a worker."""
@@ -175,16 +180,14 @@ class SearchModel(QObject):
         store, left, before = self._store, self.id, self.query
         if search is None and not query.is_empty:
             search = store.add(query, store.preference("folders", []))
+        elif search is not None and search != left and store.entry(search):
+            query = store.load(search)  # Another window may have gone on with it.
         elif search is not None:
-            stored = (
-                before if search == left else store.load(search) if store.entry(search) else None
-            )
-            if stored != query:
-                store.update(search, stored or Query(), query)
+            store.update(search, before if search == left else Query(), query)
         if search != left:
             store.prefer("open search", search)
-            if left is not None and not (before.marks or self.name):
-                store.delete(left)
+            if left is not None:
+                store.delete(left, if_unused=True)
             need |= Need.ANOTHER_SEARCH | Need.CORPUS | Need.RANKING
         self.id, self.query = search, query
         self.changed.emit(need)

@@ -64,7 +64,7 @@ class Tiles:
         photos = self.photos
         return [Sample(int(photos.content[r]), photos.path(r)) for r in rows if photos.ready[r]]
 
-    def stacked(self, corpus: Corpus, kinds: Ints | None, opened: frozenset[int]) -> Self:
+    def stacked(self, corpus: Corpus, kinds: Ints, opened: frozenset[int]) -> Self:
         """With each stack under its first photo, or, if it has a file in `opened`, beside it.
 
         Rows of different `kinds` stay apart, so that a tile never hides a different answer.
@@ -75,7 +75,7 @@ class Tiles:
         shared[corpus.stacked] = True
         places = np.flatnonzero(shared[self.rows])
         rows = self.rows[places]
-        keys = corpus.stacks[rows].astype(np.int64) * 16 + (0 if kinds is None else kinds[rows])
+        keys = corpus.stacks[rows].astype(np.int64) * 16 + kinds[rows]
         by_key = np.argsort(keys * len(self) + places)
         keys, places, rows = keys[by_key], places[by_key], rows[by_key]
         starts = np.flatnonzero(np.diff(keys, prepend=-1))
@@ -112,11 +112,13 @@ def sorted_rows(photos: Photos, rows: Ints, sort: Sort) -> Ints:
     return rows[np.argsort(photos.date[rows] * (-1 if sort is Sort.NEWEST else 1), kind="stable")]
 
 
-def question_tiles(corpus: Corpus, contents: tuple[int, ...], allowed: Mask) -> Tiles:
-    """One tile a question, which stands for its whole stack."""
+def question_tiles(
+    corpus: Corpus, contents: tuple[int, ...], allowed: Mask, answers: Ints
+) -> Tiles:
+    """One tile a question, which stands for those of its stack that have no other answer."""
     rows, places = corpus.photos.by_content.find(list(contents))
     rows, places = rows[allowed[rows]], places[allowed[rows]]
     rows = rows[np.unique(places, return_index=True)[1]]
     mates = np.setdiff1d(corpus.with_stack_mates(rows), rows)
     tiles = Tiles(corpus.photos, np.concatenate([rows, mates[allowed[mates]]]))
-    return tiles.stacked(corpus, None, frozenset())
+    return replace(tiles.stacked(corpus, answers, frozenset()), rows=rows)

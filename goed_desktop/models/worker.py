@@ -50,7 +50,8 @@ class Worker(QObject):
         self._lock = threading.Lock()
         self._closed = False
         self.paused = False
-        """While set, the job waits at its next report."""
+        """While set, the job waits at its next report of a stage that it `pauses_in`."""
+        self.pauses_in: Callable[[str], bool] = lambda stage: True
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._reported.connect(self._report, Qt.ConnectionType.QueuedConnection)
 
@@ -111,10 +112,11 @@ class Worker(QObject):
 
         def progress(stage: str, done: int, total: int) -> None:
             nonlocal last_report
-            if self.paused or time.monotonic() - last_report > _SECONDS_A_REPORT:
+            is_held = self.paused and self.pauses_in(stage)
+            if is_held or time.monotonic() - last_report > _SECONDS_A_REPORT:
                 last_report = time.monotonic()
                 self._reported.emit(request, stage, done, total)
-            while self.paused and not request.cancelled.wait(0.05):
+            while is_held and self.paused and not request.cancelled.wait(0.05):
                 pass
             if request.cancelled.is_set():
                 raise Cancelled

@@ -39,7 +39,7 @@ class Workspace(QObject):
         flush_soon.timeout.connect(lambda: flusher.submit(lambda _: store.flush(), bool))
         self.history.changed.connect(flush_soon.start)
         self.files.moved.connect(self.results.expect_change)
-        self.files.moved.connect(self.library.rescan)
+        self.files.moved.connect(self.library.note_moved)
         self.saved.changed.connect(self.results.note_look)
         for signal in (self.library.noticed, self.saved.noticed, self.files.noticed):
             signal.connect(self.noticed)
@@ -52,10 +52,6 @@ class Workspace(QObject):
         self.library.open(folders or before)
         if before and self.library.folders != before:
             self.search.clear()
-
-    def open_search(self, search: int) -> None:
-        self.search.open(search)
-        self._leave_absent_folder()
 
     def close(self, seconds: float = 1.5) -> bool:
         """Stop all work. False if a thread is still inside a long library call."""

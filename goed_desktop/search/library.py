@@ -12,18 +12,18 @@ from weakref import WeakSet
 from goed_desktop.errors import ModelUnavailable, UserError
 from goed_desktop.library.catalogue import CatalogueDamaged
 from goed_desktop.library.features import FEATURES, Feature, feature_named
-from goed_desktop.library.identity import sweep_previews, whereabouts
+from goed_desktop.library.identity import settle_departures, whereabouts
 from goed_desktop.library.indexer import Indexer
 from goed_desktop.library.inventory import read_inventory
 from goed_desktop.library.photos import Inventory, Skipped
 from goed_desktop.library.scan import scan
 from goed_desktop.library.vectors import VectorCache
-from goed_desktop.library.walk import is_clutter_folder, is_within
 from goed_desktop.places import cache_folder, data_folder
 from goed_desktop.progress import Progress, silent
 from goed_desktop.retrieval.methods import method_named
 from goed_desktop.retrieval.settings import Settings
 from goed_desktop.search.corpus import Corpus
+from goed_desktop.search.folders import absolute_paths, exclusions, outermost
 from goed_desktop.search.query import PathLike, Query
 from goed_desktop.search.sample import Sample
 from goed_desktop.search.scope import Scope
@@ -58,8 +58,8 @@ class Library:
         *,
         allow_missing: bool = False,
     ) -> None:
-        self.folders = _outermost(_absolute(folders))
-        self.excluded = _absolute(exclude)
+        self.folders = outermost(absolute_paths(folders))
+        self.excluded = exclusions(exclude, self.folders)
         self._chosen = features is not None
         names = features.split(",") if isinstance(features, str) else features
         names = dict.fromkeys(["visual"] if names is None else names)
@@ -79,16 +79,12 @@ class Library:
 
     def index(self, progress: Progress = silent) -> IndexReport:
         """Notice what has changed on the disk, and compute only what is missing."""
-        computed = repairing(lambda: self._index(progress))
-        self._indexed = True
+        computed = self._index(progress)
         inventory = self.inventory()
         photos, offline = inventory.photos, int(inventory.photos.offline.sum())
         online = int((photos.ready & ~photos.offline).sum())
         if not online and not inventory.skipped:
             raise UserError(self._why_empty(inventory))
-        for search in self._searches:
-            search.corpus = self.corpus(words=search.query.has_words)
-            search.query = self.follow(search.query)
         return IndexReport(online, computed, inventory.skipped, inventory.videos, offline)
 
     def search(
@@ -117,10 +113,10 @@ class Library:
         method_named(query.method)
         if query.has_words:
             self.include_words()
-        if not self._indexed:
-            self.index(progress)
+        if not (self._indexed and self._is_whole(self.corpus(words=query.has_words))):
+            self._index(progress)
         corpus = self.corpus(words=query.has_words)
-        if not len(corpus):
+        if not len(corpus) or (corpus.photos.offline.all() and not query.scope.offline):
             raise UserError(self._why_empty(self.inventory()))
         search = Search(corpus, self.follow(query))
         self._searches.add(search)
@@ -170,14 +166,15 @@ class Library:
 
     def follow(self, query: Query) -> Query:
         """The query with its marks on what their photos have become since."""
-        places = [(sample.content, sample.path) for sample in query.samples if sample.path.name]
-        moves = repairing(lambda: whereabouts(places)) if places else None
+        places = {content: Path() for content in query.landmarks}
+        places |= {sample.content: sample.path for sample in query.samples}
+        moves = repairing(lambda: whereabouts(places.items())) if places else None
         return query.followed(moves) if moves else query
 
-    def scan(self, progress: Progress = silent) -> None:
+    def scan(self, progress: Progress = silent, *, emptied: bool = False) -> None:
         """The first half of `index`: list the files."""
         own = [str(cache_folder()), str(data_folder())]
-        repairing(lambda: scan(self.folders, [*self.excluded, *own], progress))
+        repairing(lambda: scan(self.folders, [*self.excluded, *own], progress, emptied=emptied))
 
     def compute(self, progress: Progress = silent, first: str | None = None) -> int:
         """The second half, with the folder `first` ahead; returns how many photos needed work."""
@@ -188,15 +185,26 @@ class Library:
             for feature in self.features:
                 feature.prepare(progress)
                 computed |= Indexer(self.inventory().photos, feature).run(progress, first)
-        sweep_previews()
+        settle_departures()
         return len(computed)
 
     def _index(self, progress: Progress) -> int:
-        # The scan may not notice damage that reading does, so a repair must start over from it.
-        self.scan(progress)
-        with self._reading:
-            self._inventory = read_inventory(self.folders, self.excluded, self._inventory)
-        return self.compute(progress)
+        def attempt() -> int:
+            self.scan(progress)
+            return self.compute(progress)
+
+        computed = repairing(attempt)
+        if not self.inventory().photos.folders:  # The catalogue was deleted or damaged meanwhile.
+            computed = repairing(attempt)
+        self._indexed = True
+        for search in self._searches:
+            search.corpus = self.corpus(words=search.query.has_words)
+            search.query = self.follow(search.query)
+        return computed
+
+    def _is_whole(self, corpus: Corpus) -> bool:
+        """False if part of the cache has gone since the photos were indexed."""
+        return 0 < len(corpus) == len(self.inventory().photos)
 
     def _choose_features(self, progress: Progress) -> None:
         first, words = self.features[0], FEATURES["words"]
@@ -236,21 +244,3 @@ def repairing(job: Callable[[], T]) -> T:
         return job()
     except CatalogueDamaged:
         return job()
-
-
-def _absolute(paths: PathLike | Iterable[PathLike]) -> list[str]:
-    given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    # On Windows one folder has many spellings, and only the real path has its true letter case.
-    absolute = os.path.realpath if os.name == "nt" else os.path.abspath
-    return list(dict.fromkeys(absolute(os.path.expanduser(path)) for path in given))
-
-
-def _outermost(folders: list[str]) -> list[str]:
-    """Without the folders that a scan of another would reach."""
-
-    def is_reached(folder: str, root: str) -> bool:
-        between = [folder, *(str(up) for up in Path(folder).parents if is_within(str(up), [root]))]
-        hidden = any(is_clutter_folder(step) for step in between if step != root)
-        return folder != root and is_within(folder, [root]) and not hidden
-
-    return [each for each in folders if not any(is_reached(each, root) for root in folders)]

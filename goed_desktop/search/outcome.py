@@ -87,8 +87,6 @@ class Outcome:
             neighbours = np.sort(self.scores[np.concatenate([above, below])])[::-1]
             if len(above):
                 return float(neighbours[len(above) - 1])
-            if not self.cut.above:
-                return np.inf
             if len(below):
                 return float(np.nextafter(neighbours[0], np.inf))
         return self._estimate.threshold

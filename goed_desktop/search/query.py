@@ -72,6 +72,11 @@ class Query:
     def samples(self) -> list[Sample]:
         return [*self.examples, *(mark.sample for mark in self.marks.values())]
 
+    @property
+    def landmarks(self) -> tuple[int, ...]:
+        """The contents that it holds on to besides its samples."""
+        return (*self.questions, *(self.cut.above + self.cut.below if self.cut else ()))
+
     def answer_to(self, content: int) -> Answer | None:
         if mark := self.marks.get(content):
             return mark.answer
@@ -103,9 +108,11 @@ class Query:
         for content, mark in self.marks.items():
             if all(sample.content in self.marks for sample in successors(mark.sample)):
                 marks.setdefault(content, mark)
-        rounds = tuple(
-            tuple(moves[content][0][0] if content in moves else content for content in asked)
-            for asked in self.rounds
-        )
+
+        def latest(contents: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple(moves[each][0][0] if each in moves else each for each in contents)
+
+        rounds = tuple(map(latest, self.rounds))
+        cut = self.cut and Cut(latest(self.cut.above), latest(self.cut.below))
         examples = tuple(successors(example)[0] for example in self.examples)
-        return replace(self, examples=examples, marks=marks, rounds=rounds)
+        return replace(self, examples=examples, marks=marks, rounds=rounds, cut=cut)

@@ -1,13 +1,16 @@
 """Filters that narrow questions and results alike."""
 
+import os
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 
 import numpy as np
 
 from goed_desktop.arrays import Mask
+from goed_desktop.errors import UserError
 from goed_desktop.library.photos import Photos
 
+FORMATS = ("JPEG", "HEIC", "RAW", "PNG", "WebP", "AVIF", "JXL", "TIFF", "GIF", "BMP")
 _EARTH_RADIUS_KM = 6371
 _DAY = 86400
 
@@ -24,6 +27,17 @@ class Scope:
     offline: bool = False
     """Whether photos on unplugged drives count."""
 
+    def __post_init__(self) -> None:
+        given = [self.formats] if isinstance(self.formats, str) else self.formats
+        tidied = {
+            "folder": self.folder and os.path.abspath(self.folder),
+            "formats": tuple(map(_format_named, given)),
+            "since": _day(self.since),
+            "until": _day(self.until),
+        }
+        for name, value in tidied.items():
+            object.__setattr__(self, name, value)
+
     def allows(self, photos: Photos) -> Mask:
         allowed = np.ones(len(photos), bool) if self.offline else ~photos.offline
         if self.folder:
@@ -33,12 +47,27 @@ class Scope:
         if self.until:
             allowed &= photos.date < _start_of(self.until) + _DAY
         if self.formats:
-            known = np.unique(photos.format.view("u4")).view("S4")
-            wanted = {name.upper().encode() for name in self.formats}
-            allowed &= np.isin(photos.format, [name for name in known if name.upper() in wanted])
+            allowed &= np.isin(photos.format.view("u4"), np.array(self.formats, "S4").view("u4"))
         if self.near:
             allowed &= _is_near(photos, *self.near)
         return allowed
+
+
+def _format_named(name: str) -> str:
+    known = {each.upper(): each for each in FORMATS} | {
+        "JPG": "JPEG",
+        "TIF": "TIFF",
+        "HEIF": "HEIC",
+    }
+    if (spelling := name.upper().lstrip(".")) not in known:
+        raise UserError(f"Unknown file type {name!r}. Choose from {', '.join(FORMATS)}")
+    return known[spelling]
+
+
+def _day(value: object) -> date | None:
+    if value is None or isinstance(value, date):
+        return value.date() if isinstance(value, datetime) else value
+    raise UserError(f"since and until are dates, not {value!r}")
 
 
 def _start_of(day: date) -> int:

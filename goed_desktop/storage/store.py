@@ -115,9 +115,11 @@ class Store:
             free = name and self._free_name(name, search)
             self._db.execute("UPDATE searches SET name = ? WHERE id = ?", (free, search))
 
-    def delete(self, search: int) -> None:
+    def delete(self, search: int, *, if_unused: bool = False) -> None:
+        """With `if_unused`, only if it has neither a name nor a mark."""
         with self._writing():
-            self._db.execute("DELETE FROM searches WHERE id = ?", (search,))
+            if not (if_unused and (entry := self.entry(search)) and (entry.name or entry.marks)):
+                self._db.execute("DELETE FROM searches WHERE id = ?", (search,))
 
     def seen(self, search: int) -> Ints:
         """The contents that were near the top whenever the user looked."""

@@ -77,7 +77,9 @@ class QuestionsPanel(QWidget):
         waiting = "" if self._results.busy else "Questions will appear here"
         done = results.matching is not None and not self._results.asking
         self.grid.message = (
-            "No questions left\nEvery photo here has been asked about." if done else waiting
+            "No questions left\nEvery photo that passes the filters has been asked about."
+            if done
+            else waiting
         )
         self._commands.enable(not query.is_empty, "rest_are_no", "next_round", "update")
         self.grid.redraw()

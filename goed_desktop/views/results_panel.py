@@ -103,6 +103,14 @@ class ResultsPanel(QWidget):
         self._model.state_changed.connect(self._show_state)
         self._library.status_changed.connect(self._show_words)
 
+    def unselected_target(self) -> Ints:
+        """The rows that an action is for while nothing is selected: only ever ones on show."""
+        show, tiles = self._model.arrangement.show, self.grid.tiles
+        if show is Show.ALL:
+            return self.matches
+        shown = tiles.rows_in(np.arange(len(tiles)))
+        return self.matches[np.isin(self.matches, shown, kind="table")] if show.has_line else shown
+
     def _move_line(self, tiles_above: int) -> None:
         if self.grid.line_is_movable:
             self._search.set_cut(self._model.results.cut_after(tiles_above, self._search.query))
@@ -150,14 +158,10 @@ class ResultsPanel(QWidget):
         selected, is_browsing = len(self.grid.selection), self._search.query.is_empty
         self._similar.setVisible(is_browsing and selected > 0)
         self._similar.setText("Find more like these" if selected > 1 else "Find more like this")
-        self.export.setText(
-            f"Export {selected:,} selected"
-            if selected
-            else "Export"
-            if is_browsing
-            else "Export matches"
-        )
-        self.export.setEnabled(bool(selected or len(self.matches)))
+        is_all = not is_browsing and self._model.arrangement.show is Show.ALL
+        unselected = "Export matches" if is_all else "Export"
+        self.export.setText(f"Export {selected:,} selected" if selected else unselected)
+        self.export.setEnabled(bool(selected or (not is_browsing and len(self.grid.tiles))))
         self._show_words()
 
     def _show_words(self) -> None:

@@ -32,11 +32,12 @@ _MOST_ZOOM = 16
 
 
 class Viewer(QDialog):
-    """It walks through a grid's tiles, and marks through that grid."""
+    """It walks through a grid's tiles as they were when it opened, and marks through that grid."""
 
     def __init__(self, grid: PhotoGrid, pictures: PictureModel) -> None:
         super().__init__(grid.window())
         self._grid, self._pictures = grid, pictures
+        self._tiles, self._tile = grid.tiles, grid.selection.current
         self.canvas, self.position = _Canvas(), label(role="hint")
         self.name, self.details = ElidedLabel("heading"), ElidedLabel()
         self.path = ElidedLabel("hint", Qt.TextElideMode.ElideMiddle)
@@ -86,25 +87,23 @@ class Viewer(QDialog):
         self._step(0)
 
     def _step(self, by: int) -> None:
-        grid = self._grid
-        if not len(grid.tiles):
-            self.reject()
-            return
-        tile = min(max(0, grid.selection.current + by), len(grid.tiles) - 1)
-        grid.go_to(tile, keep=not by)
-        self._sample = grid.tiles.sample(tile)
+        tiles = self._tiles
+        self._tile = tile = min(max(0, self._tile + by), len(tiles) - 1)
+        if self._grid.tiles is tiles:
+            self._grid.go_to(tile, keep=True)
+        self._sample = tiles.sample(tile)
         self.name.setText(printable(self._sample.path.name))
         self.path.setText(printable(str(self._sample.path)))
-        self.position.setText(f"{tile + 1:,} of {len(grid.tiles):,}")
+        self.position.setText(f"{tile + 1:,} of {len(tiles):,}")
         self.details.setText(" ")
         self.canvas.show_image(QImage())
         self._show_answer()
         self._pictures.load(self._sample, int(self.height() * self.devicePixelRatioF()))
 
     def _mark(self, answer: Answer, *, move_on: bool = False) -> None:
-        grid, tile = self._grid, self._grid.selection.current
-        if tile < len(grid.tiles) and grid.tiles.path(tile) == self._sample.path:
-            grid.mark(np.array([tile]), answer)
+        is_taken_back = not move_on and self._grid.answer_of(self._sample.content) == answer
+        if samples := self._tiles.samples(self._tiles.rows_in(np.array([self._tile]))):
+            self._grid.marked.emit(samples, None if is_taken_back else answer)
         self._show_answer()
         if move_on:
             self._step(1)

@@ -8,6 +8,7 @@ import pytest
 from goed_desktop import Library
 from goed_desktop.library import inventory
 from goed_desktop.library.features import FEATURES
+from goed_desktop.library.housekeeping import forget
 from goed_desktop.library.vectors import VectorCache
 from goed_desktop.places import cache_folder
 from tests.pictures import save
@@ -72,3 +73,21 @@ def test_small_files_merge_without_losing_or_shifting_a_vector():
     found = cache.fill(np.append(contents[wanted], 7), out)
     assert len(cache.files()) < 17 and found.tolist() == [True] * 300 + [False]
     assert np.array_equal(out[:300], vectors[wanted])
+
+
+@pytest.mark.parametrize("files", ["vectors/*/*", "**/*"])
+def test_a_library_in_use_notices_that_its_cache_has_gone(album, files):
+    library = Library(album, "moments")
+    before = library.search(like=album / "boats" / "00.jpg").results()
+    for path in list(cache_folder().glob(files)):
+        if path.is_file():
+            path.unlink()
+    assert library.search(like=album / "boats" / "00.jpg").results() == before
+
+
+def test_forgetting_a_folder_drops_its_deleted_photos_too(album):
+    Library(album, "moments").index()
+    (album / "boats" / "00.jpg").unlink()
+    Library(album, "moments").index()
+    forget(str(album / "boats"))
+    assert len(VectorCache(FEATURES["moments"]).contents()) == 16

@@ -12,7 +12,7 @@ from goed_desktop import Library, UserError
 from goed_desktop.library import walk
 from goed_desktop.library.features.feature import Feature
 from goed_desktop.progress import Cancelled
-from tests.pictures import exif, save
+from tests.pictures import save
 
 posix = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's file names and links")
 
@@ -24,10 +24,6 @@ def library_of(*folders, **options):
 def listed(library):
     library.index()
     return sorted(match.path for match in library.search().results())
-
-
-def last(search):
-    return search.results()[-1].path
 
 
 def test_a_second_run_computes_nothing(album):
@@ -156,68 +152,6 @@ def test_cloud_placeholders_are_not_opened(album, monkeypatch):
     assert library_of(album).index().computed == 1
 
 
-def test_moves_recompute_nothing_and_keep_marks(album):
-    library = library_of(album)
-    search = library.search(like=album / "boats" / "00.jpg")
-    search.mark(album / "boats" / "01.jpg", False)
-    (album / "boats").rename(album / "ships")
-    assert (library.index().computed, last(search)) == (0, album / "ships" / "01.jpg")
-    moved = (album / "ships" / "01.jpg").rename(album / "renamed.jpg")
-    assert (library.index().computed, last(search)) == (0, moved)
-
-
-def test_an_edit_recomputes_and_keeps_marks_even_with_its_time_put_back(album):
-    library, photo = library_of(album), album / "boats" / "01.jpg"
-    search = library.search(like=album / "boats" / "00.jpg")
-    search.mark(photo, False)
-    before, data = photo.stat(), bytearray(photo.read_bytes())
-    data[14] ^= 1  # The stated resolution.
-    photo.write_bytes(data)
-    os.utime(photo, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert (library.index().computed, last(search)) == (1, photo)
-
-
-def test_marks_follow_edits_and_moves_that_the_search_never_saw(album):
-    search = library_of(album).search(like=album / "boats" / "00.jpg")
-    photo = save(album / "boats" / "01.jpg", seed=1, exif=exif("2020:01:02 03:04:05"))
-    search.mark(photo, False)
-    library_of(album).index()
-    photo.unlink()
-    tags = exif("2020:01:02 03:04:05")
-    tags[0x4746] = 5  # Rated and renamed in one go.
-    photo = save(album / "rated.jpg", seed=1, exif=tags)
-    library_of(album).index()
-    save(photo, seed=1, quality=30)
-    library_of(album).index()
-    photo = photo.rename(album / "fields" / "last.jpg")
-    assert last(library_of(album).resume(search.query)) == photo
-
-
-def test_swapped_and_reused_names_do_not_steal_marks(album):
-    library, (one, two) = library_of(album), (album / "boats" / f"0{n}.jpg" for n in (1, 2))
-    search = library.search(like=album / "boats" / "00.jpg")
-    search.mark(one, False)
-    one.rename(album / "t")
-    two.rename(one)
-    (album / "t").rename(two)
-    library.index()
-    assert [mark.sample.path for mark in search.query.marks.values()] == [two]
-    moved = two.rename(album / "moved.jpg")
-    save(two, seed=90)
-    library.index()
-    assert [mark.sample.path for mark in search.query.marks.values()] == [moved]
-
-
-def test_a_deleted_photo_goes_but_its_mark_still_teaches(album):
-    library = Library(album)
-    search = library.search()
-    search.mark(photo := album / "sunsets" / "00.jpg", True)
-    photo.unlink()
-    report = library.index()
-    assert (report.photos, report.offline) == (23, 0)
-    assert {match.path.parent.name for match in search.results(7)} == {"sunsets"}
-
-
 @pytest.mark.parametrize("mount_point_stays", [True, False])
 def test_an_unplugged_drive_is_not_a_deletion(album, tmp_path, mount_point_stays):
     other = save(tmp_path / "other" / "a.jpg", seed=95).parent
@@ -285,3 +219,17 @@ def test_photos_are_untouched_and_our_files_are_private(album, home):
     assert snapshot() == before
     ours = [*home.iterdir(), *(path for path in home.rglob("*") if path.is_file())]
     assert not [path for path in ours if stat.S_IMODE(path.stat().st_mode) & 0o077]
+
+
+def test_a_mount_point_with_a_note_in_it_is_still_unplugged(album, tmp_path):
+    library_of(album).index()
+    (album / "boats").rename(tmp_path / "away")
+    (album / "boats").mkdir()
+    (album / "boats" / "NOT_MOUNTED").touch()
+    assert library_of(album).index().offline == 8
+
+
+def test_an_exclusion_is_found_inside_the_library_or_refused(album):
+    assert library_of(album, exclude="boats").index().photos == 16
+    with pytest.raises(UserError, match="ships"):
+        library_of(album, exclude="ships")

@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 import sys
-from datetime import date
+from datetime import date, datetime
 
 import numpy as np
 import pytest
@@ -116,3 +116,10 @@ def test_the_api_imports_no_qt(album):
     code = "import sys, goed_desktop as g; g.Library(sys.argv[1], 'moments').search().ask(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code, album], text=True).split()
     assert "goed_desktop.search.search" in modules and "PySide6" not in modules
+
+
+def test_a_scope_takes_its_values_as_people_write_them(library, album):
+    scope = Scope(album / "boats", since=datetime(2001, 2, 3, 4, 5), formats="jpg")
+    assert len(library.search(scope=scope).results()) == 8
+    with pytest.raises(UserError, match="docx"):
+        Scope(formats=["docx"])

@@ -28,7 +28,7 @@ class User:
     def notice(self):
         return self.window.toast.text.text() if self.window.toast.isVisible() else ""
 
-    def wait_until(self, condition, seconds=int(__import__("os").environ.get("W", 60))):
+    def wait_until(self, condition, seconds=60):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
 
     def settle(self):

@@ -153,3 +153,24 @@ def test_controls_have_names_and_shortcuts_do_not_clash(user, album):
                 assert control.accessibleName() or (kind is QAbstractButton and control.text())
     keys = [key for command in COMMANDS.values() for key in command.keys]
     assert len(keys) == len(set(keys))
+
+
+def test_a_second_window_costs_the_first_neither_marks_nor_its_folder(launch, user, album):
+    user.search_like(album / "boats" / "00.jpg")
+    second = launch()
+    user.push("Rest are no")
+    for command in ("close_search", "undo"):
+        second.command(command)
+        assert len(user.workspace.store.load(user.workspace.search.id).marks) == 10
+    second.workspace.open([str(album / "fields")])
+    user.workspace.library.exclude(str(album / "sunsets"))
+    assert user.workspace.library.library.folders == [str(album)]
+
+
+def test_a_cache_deleted_under_the_open_window_is_rebuilt(user):
+    user.wait_until(lambda: not user.workspace.library._watcher._changed)
+    user.settle()
+    shutil.rmtree(cache_folder())
+    user.wait_until(lambda: len(list(cache_folder().glob("previews*/*/*"))) == 24)
+    user.settle()
+    assert user.window.status.text.text() == "24 photos indexed"

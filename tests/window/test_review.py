@@ -180,7 +180,12 @@ def test_a_search_with_no_mouse(user, album, tmp_path):
     assert len(user.query.rounds) == 2
     user.press("1")
     assert user.query.answer_to(user.questions.tiles.content(0)) == Answer.YES
-    user.press("1", "R", "Ctrl+Shift+A", "Ctrl+E")
+    digits = [
+        key
+        for key, path in zip("1234567890", user.paths(user.questions), strict=True)
+        if is_boat(path)
+    ]
+    user.press("1", *digits, "R", "Ctrl+Shift+A", "Ctrl+E")
     (tmp_path / "out").mkdir()
     user.accept(tmp_path / "out")
     copied = {path.read_bytes() for path in (tmp_path / "out").iterdir()}
@@ -193,6 +198,8 @@ def test_a_saved_search_counts_new_matches(found, album):
     found.press("Ctrl+W")
     new = {save(album / "later" / f"{n}.jpg", "boats", 60 + n) for n in range(2)}
     save(album / "later" / "field.jpg", "fields", 60)
+    for old in (album / "boats").iterdir():  # Retagged, and so no news.
+        old.write_bytes(old.read_bytes() + b"tag")
     searches = found.window.sidebar.searches
     found.wait_until(lambda: searches.topLevelItem(0).text(1) == "2 new")
     searches.itemClicked.emit(searches.topLevelItem(0), 0)
@@ -200,3 +207,34 @@ def test_a_saved_search_counts_new_matches(found, album):
     found.pick(found.window.page.results.view, "New matches")
     assert set(found.paths(found.results)) == new
     assert searches.topLevelItem(0).text(1) == ""
+
+
+def test_keys_in_the_viewer_never_drop_or_take_back_a_mark(user):
+    user.press("Space")
+    user.dialog()
+    user.press("Y", "Y", "Y", "Left", "Y")
+    assert [mark.answer for mark in user.query.marks.values()] == [Answer.YES] * 3
+
+
+def test_with_nothing_selected_an_action_is_for_what_is_shown(found, tmp_path):
+    found.pick(found.window.page.results.view, "Marked no")
+    found.command("export_list")
+    found.accept(file := tmp_path / "list.txt")
+    assert file.read_text().splitlines() == list(map(str, found.paths(found.results)))
+
+
+def test_a_file_that_changed_behind_its_tile_is_left_alone(found, tmp_path):
+    found.click(found.results, 1)
+    save(replaced := found.paths(found.results)[1], "sunsets", 70)
+    (tmp_path / "out").mkdir()
+    found.command("move_to")
+    found.accept(tmp_path / "out")
+    assert replaced.exists() and "changed since it was shown" in found.notice
+
+
+def test_a_folder_that_the_user_empties_is_not_offline(launch, album, tmp_path):
+    user = launch(album / "boats")
+    (tmp_path / "out").mkdir()
+    user.press("Ctrl+A", "Ctrl+Shift+M")
+    user.accept(tmp_path / "out")
+    user.wait_until(lambda: user.heading == "0 photos")

@@ -128,7 +128,7 @@ def _standing(turn: Turn, alone: Mask, request: Request) -> Standing:
         tiles = Tiles(corpus.photos, rows, line=int(outcome.is_match[rows].sum()))
     return Standing(
         turn,
-        question_tiles(corpus, turn.questions, outcome.evidence.allowed),
+        question_tiles(corpus, turn.questions, outcome.evidence.allowed, outcome.answers),
         tiles.stacked(corpus, outcome.answers * 2 + outcome.is_match, request.opened),
         ranks,
         lone,

@@ -7,11 +7,10 @@ from datetime import date
 from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QDialog, QGridLayout, QWidget
 
-from goed_desktop.search.scope import Scope
+from goed_desktop.search.scope import FORMATS, Scope
 from goed_desktop.views.dialogs.simple import framed
 from goed_desktop.views.widgets import STRETCH, choice, label, row, select
 
-FORMATS = ("JPEG", "HEIC", "RAW", "PNG", "WebP", "AVIF", "JXL", "TIFF", "GIF", "BMP")
 DISTANCES = {0.1: "100 m", 1.0: "1 km", 10.0: "10 km", 100.0: "100 km"}
 
 

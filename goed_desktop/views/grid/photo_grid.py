@@ -60,22 +60,22 @@ class PhotoGrid(TileView):
             return np.flatnonzero(self.selection.mask)
         return np.array([self.selection.current])
 
-    def mark(self, tiles: Ints, answer: Answer | None) -> None:
-        """Give an answer, or take it back if all of these tiles have it."""
+    def mark(self, tiles: Ints, answer: Answer | None, *, toggle: bool = True) -> None:
+        """Give an answer or, with `toggle`, take it back if all of these tiles have it."""
         rows = self.tiles.rows_in(tiles)
         if len(rows) > MOST_MARKS_AT_ONCE:
             raise UserError(f"Up to {MOST_MARKS_AT_ONCE:,} photos can be marked at once")
         if samples := self.tiles.samples(rows):
-            is_repeat = all(self.answer_of(sample.content) == answer for sample in samples)
+            is_repeat = toggle and all(self.answer_of(each.content) == answer for each in samples)
             self.marked.emit(samples, None if is_repeat else answer)
 
     def mark_chosen(self, answer: Answer | None) -> None:
-        """From the keyboard, which then moves on to the next photo."""
+        """From the keyboard, which then moves on to the next photo without selecting it."""
         tiles = self.chosen_tiles()
-        self.mark(tiles, answer)
+        self.mark(tiles, answer, toggle=False)
         if len(tiles) == 1 and len(self.tiles):
-            self._keyboard_in_use = True
-            self.go_to(min(int(tiles[0]) + 1, len(self.tiles) - 1))
+            self._keyboard_in_use, self.selection.mask[:] = True, False
+            self.go_to(min(int(tiles[0]) + 1, len(self.tiles) - 1), keep=True)
 
     def go_to(self, tile: int, *, extend: bool = False, keep: bool = False) -> None:
         self.selection.go_to(tile, extend=extend and not self.asks, keep=keep or self.asks)

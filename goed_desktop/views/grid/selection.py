@@ -34,10 +34,10 @@ class Selection:
         carried.current = min(self.current, len(new) - 1)
         if self.mask.any():
             chosen = old.rows[self.mask]
-            if old.photos is new.photos:
-                carried.mask = np.isin(new.rows, chosen, kind="table")
-            else:
-                carried.mask = np.isin(new.photos.file[new.rows], old.photos.file[chosen])
+            if old.photos is not new.photos:
+                chosen = np.flatnonzero(np.isin(new.photos.file, old.photos.file[chosen]))
+            covers = new.covers[np.isin(new.members, chosen, kind="table")]
+            carried.mask = np.isin(new.rows, np.concatenate([chosen, covers]), kind="table")
             here = new.photos.file[new.rows] == old.photos.file[old.rows[self.current]]
             carried.current = int(here.argmax()) if here.any() else carried.current
         carried._anchor = carried.current

@@ -1,7 +1,7 @@
 """Commands that copy, move, trash, list or tag files."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from goed_desktop import actions
 from goed_desktop.actions import Report
 from goed_desktop.arrays import Floats, Ints
 from goed_desktop.library.photos import Photos
+from goed_desktop.library.walk import stamp_of
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.progress import Progress
 from goed_desktop.text import counted
@@ -30,15 +31,30 @@ class Target:
     rows: Ints
     scores: Floats | None
     tiles: int | None
-    """How many tiles were selected; None for all matches."""
+    """How many tiles were selected; None if none were."""
 
     def paths(self) -> list[Path]:
         return [self.photos.path(row) for row in self.rows.tolist()]
 
+    def act(self, action: Callable[[list[Path], Progress], Report], progress: Progress) -> Report:
+        """Leave alone any file that is no longer the photo that the user saw."""
+        same, changed = [], []
+        for path, shown in zip(self.paths(), self.photos.modified[self.rows].tolist(), strict=True):
+            try:
+                is_changed = abs(stamp_of(path.stat())[1] / 1e9 - shown) > 1e-5
+            except OSError:
+                is_changed = False  # The action says why.
+            if is_changed:
+                changed.append((path, "the file has changed since it was shown"))
+            else:
+                same.append(path)
+        report = action(same, progress)
+        return replace(report, failed=(*report.failed, *changed))
+
     def __str__(self) -> str:
         files = counted(len(self.rows), "file")
         if self.tiles is None:
-            return f"all matches ({files})"
+            return f"all {files}" if len(self.rows) > 1 else files
         return (
             files if self.tiles == len(self.rows) else f"{files} in {counted(self.tiles, 'tile')}"
         )
@@ -73,7 +89,8 @@ class FileHandlers:
 
         def start(folder: Path) -> None:
             self._jobs.run(
-                lambda progress: transfer(target.paths(), folder, progress), undoable=verb == "Move"
+                partial(target.act, lambda paths, progress: transfer(paths, folder, progress)),
+                undoable=verb == "Move",
             )
             store.prefer("export folder", str(folder.parent))
 
@@ -113,7 +130,10 @@ class FileHandlers:
 
         def start(keyword: str) -> None:
             self._jobs.run(
-                lambda progress: actions.write_keyword(target.paths(), keyword, progress)
+                partial(
+                    target.act,
+                    lambda paths, progress: actions.write_keyword(paths, keyword, progress),
+                )
             )
 
         ask_text(
@@ -127,9 +147,7 @@ class FileHandlers:
 
     def _trash(self) -> None:
         target = self._target()
-        start = partial(
-            self._jobs.run, lambda progress: actions.trash_photos(target.paths(), progress)
-        )
+        start = partial(self._jobs.run, partial(target.act, actions.trash_photos))
         detail = "You can get them back from your system's trash."
         confirm(self._window, f"Move {target} to the trash?", detail, "Move to Trash", start)
 

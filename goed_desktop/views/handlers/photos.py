@@ -76,9 +76,13 @@ class PhotoHandlers(QObject):
         scores = results.scores if grid is self._results.grid else None
         if len(tiles):
             return Target(grid.tiles.photos, grid.tiles.rows_in(tiles), scores, len(tiles))
-        if not (grid.isVisible() and grid is self._results.grid and len(self._results.matches)):
+        if not (
+            grid.isVisible()
+            and grid is self._results.grid
+            and len(self._results.unselected_target())
+        ):
             raise UserError("Select some photos first")
-        return Target(grid.tiles.photos, self._results.matches, scores, None)
+        return Target(grid.tiles.photos, self._results.unselected_target(), scores, None)
 
     def _focus_changed(self, _: QWidget | None, widget: QWidget | None) -> None:
         if isinstance(widget, PhotoGrid) and widget.window() is self._window:

@@ -67,7 +67,7 @@ class SearchHandlers:
         bar.method_chosen.connect(search.set_method)
         bar.example_removed.connect(search.remove_example)
         bar.box_wanted.connect(self._choose_part)
-        sidebar.searches.chosen.connect(workspace.open_search)
+        sidebar.searches.chosen.connect(search.open)
         sidebar.searches.rename_wanted.connect(self._rename)
         sidebar.searches.delete_wanted.connect(self._delete)
         sidebar.searches.menu_wanted.connect(self._show_menu)

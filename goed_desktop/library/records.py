@@ -1,0 +1,68 @@
+"""Writes into the catalogue what reading each file found."""
+
+import os
+import time
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from goed_desktop.errors import UnreadablePhoto
+from goed_desktop.library.catalogue import FILE_AT, Connection, State, file_key
+from goed_desktop.library.decode.formats import HEAD_BYTES, Kind, kind_of_content
+from goed_desktop.library.previews import Preview
+from goed_desktop.library.walk import Stamp
+
+_RETRY = -2  # A change time that no file has, so that the next scan reads the file again.
+
+
+def record_photo(db: Connection, path: Path, stamp: Stamp, preview: Preview) -> None:
+    info = preview.info
+    row = {
+        **file_key(path),
+        **vars(info),
+        **dict(zip(("size", "modified", "changed", "inode"), stamp, strict=True)),
+        "content": preview.content,
+        "format": info.format.encode(),
+        "camera": zlib.crc32(info.camera.encode(errors="replace")),
+        "fingerprint": preview.fingerprint,
+    }
+    db.execute(
+        "INSERT OR IGNORE INTO contents VALUES (:content, :format, :width, :height, :taken,"
+        " :camera, :latitude, :longitude, :fingerprint, :now)",
+        row | {"now": time.time()},
+    )
+    # The stamp is the one from before the reading, so that any later change is noticed.
+    db.execute(
+        f"UPDATE files SET state = {State.READY:d}, content = :content, size = :size,"
+        f" modified = :modified, changed = :changed, inode = :inode WHERE {FILE_AT}",
+        row,
+    )
+
+
+class Failure(NamedTuple):
+    state: State
+    reason: str
+    may_pass: bool
+    """The disk or the memory failed, and not the file."""
+
+    @classmethod
+    def of(cls, path: Path, error: UnreadablePhoto | OSError) -> "Failure":
+        if isinstance(error, OSError):
+            # New permissions count as a change, but on Windows a refusal may be a passing lock.
+            may_pass = os.name == "nt" or not isinstance(error, PermissionError)
+            return cls(State.UNREADABLE, error.strerror or str(error), may_pass)
+        with suppress(OSError), path.open("rb") as file:
+            if kind_of_content(file.read(HEAD_BYTES)) is Kind.VIDEO:
+                return cls(State.VIDEO, "", False)
+        cause = error.__cause__
+        may_pass = isinstance(cause, MemoryError) or bool(getattr(cause, "errno", None))
+        return cls(State.UNREADABLE, str(error), may_pass)
+
+
+def record_failure(db: Connection, path: Path, failure: Failure) -> None:
+    db.execute(
+        "UPDATE files SET state = :state, problem = :reason,"
+        f" changed = iif(:may_pass, {_RETRY}, changed) WHERE {FILE_AT}",
+        file_key(path) | failure._asdict(),
+    )
