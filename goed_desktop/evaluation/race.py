@@ -17,6 +17,7 @@ from goed_desktop.evaluation.tasks import Batch, Task
 from goed_desktop.evaluation.truth import Truth
 from goed_desktop.progress import Cancelled, Progress, silent
 from goed_desktop.retrieval.methods import method_named
+from goed_desktop.search.threads import one_thread
 
 _LARGEST_CLASSIFIED = 10_000
 
@@ -43,7 +44,6 @@ def race(
     """
     import scipy.linalg  # noqa: F401  Its BLAS is limited only if it is already loaded.
     from joblib import Parallel, delayed
-    from threadpoolctl import threadpool_limits
 
     batches = _draw(contenders, truth, protocol, seed)
     total = sum(len(batch.tasks) for batch in batches)
@@ -72,7 +72,7 @@ def race(
                     return
                 yield delayed(run)(arena, task, next(numbers))
 
-    with threadpool_limits(1):
+    with one_thread():
         trials = Parallel(jobs, backend="threading", return_as="generator", batch_size=1)(calls())
         try:
             for trial in trials:

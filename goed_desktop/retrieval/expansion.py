@@ -1,13 +1,11 @@
 """Scoring a library by a weighted sum of kernels, through a shortlist when it is large."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from goed_desktop.arrays import Floats, Ints, Mask
+from goed_desktop.retrieval.blocks import in_blocks
 from goed_desktop.retrieval.kernels import Kernel
 from goed_desktop.retrieval.order import best_rows
 from goed_desktop.retrieval.space import Space
@@ -17,7 +15,6 @@ SHORTLIST = 5_000
 SHORTLIST_SHARE = 0.015
 _WATCHED = 500
 _SAMPLE = 500
-_BLOCK = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +64,6 @@ class Expansion:
                 break
             size *= 2
         return likely[: len(exact)], exact
-
-
-def in_blocks(score: Callable[[NDArray[Any]], Floats], items: NDArray[Any]) -> Floats:
-    """Score a few rows at a time, so that temporary arrays stay in the processor's cache."""
-    starts = range(0, len(items), _BLOCK)
-    return np.concatenate([score(items[start : start + _BLOCK]) for start in starts])
 
 
 def _rescaled(values: Floats, sample: Floats, target: Floats) -> Floats:

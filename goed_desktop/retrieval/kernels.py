@@ -29,7 +29,7 @@ class Gaussian:
         origin = np.average(centres, axis=0, weights=abs(weights) + 1e-9).astype(np.float32)
         pulls = (weights * self(origin[None], centres)[0]).astype(np.float32)
         slope = (2 / self.width) * (pulls @ (centres - origin))
-        linear = space.vectors @ slope + (pulls.sum() - origin @ slope)
+        linear = space.product(slope) + (pulls.sum() - origin @ slope)
         values: Floats = linear * np.exp(space.squared_distances(origin) * (-1 / self.width))
         return values
 
@@ -49,8 +49,7 @@ class Polynomial:
 
     def tangent(self, space: Space, centres: Floats, weights: Floats) -> Floats:
         """Σ wᵢ k(x, zᵢ) for every row, to first order and up to scale and offset."""
-        values: Floats = space.vectors @ (weights.astype(np.float32) @ (centres - self.origin))
-        return values
+        return space.product(weights @ (centres - self.origin))
 
 
 Kernel = Gaussian | Polynomial

@@ -50,8 +50,8 @@ def with_words(evidence: Evidence, scores: Floats) -> Ranking:
     parts = [(1, evidence.wanted), (-0.5, evidence.avoided)]
     if not (directions := [share * words for share, words in parts if words is not None]):
         return Ranking(scores)
-    direction = np.sum(directions, axis=0, dtype=np.float32)
-    fit = evidence.space.vectors @ direction
+    direction = np.array(directions, np.float32).sum(axis=0)
+    fit = evidence.space.product(direction)
     if len(evidence.points):
         fit -= (evidence.points @ direction).mean()
     weight = WORDS_WORTH / max(int(evidence.relevant.sum()), 0.5)

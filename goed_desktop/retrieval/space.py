@@ -7,6 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from goed_desktop.arrays import Floats
+from goed_desktop.retrieval.blocks import in_blocks
+
+_BLOCK = 25_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +29,14 @@ class Space:
 
     @cached_property
     def mean(self) -> Floats:
-        mean: Floats = np.full(len(self), 1 / len(self), np.float32) @ self.vectors
+        shares = np.full(_BLOCK, 1 / len(self), np.float32)
+        parts = in_blocks(lambda block: shares[None, : len(block)] @ block, self.vectors, _BLOCK)
+        mean: Floats = parts.sum(axis=0)
         return mean
 
     @cached_property
     def squared_lengths(self) -> Floats:
-        lengths: Floats = np.einsum("ij,ij->i", self.vectors, self.vectors)
-        return lengths
+        return in_blocks(lambda block: np.vecdot(block, block), self.vectors, _BLOCK)
 
     @cached_property
     def spread(self) -> float:
@@ -40,9 +44,13 @@ class Space:
         rounding = 1e-4 * float(self.squared_lengths.mean())
         return max(float(self.squared_distances(self.mean).mean()), rounding) or 1.0
 
+    def product(self, weights: Floats) -> Floats:
+        """`vectors @ weights`, on all cores when the library is large."""
+        weights = weights.astype(np.float32)
+        return in_blocks(lambda block: block @ weights, self.vectors, _BLOCK)
+
     def squared_distances(self, point: Floats) -> Floats:
-        point = point.astype(np.float32)
-        distances: Floats = self.vectors @ (-2 * point)
+        distances = self.product(-2 * point)
         distances += self.squared_lengths
         distances += point @ point
         return np.maximum(distances, 0, out=distances)

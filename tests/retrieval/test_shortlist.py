@@ -52,6 +52,14 @@ def test_the_top_100_agree_with_the_exact_ranking(monkeypatch, name, chosen, top
     assert np.corrcoef(quick, exact)[0, 1] > 0.9
 
 
+def test_passes_in_blocks_give_what_whole_passes_do():
+    space, _ = library()
+    vectors = space.vectors.astype(float)
+    np.testing.assert_allclose(space.mean, vectors.mean(axis=0), atol=1e-5)
+    expected = np.square(vectors - vectors[7]).sum(axis=1)
+    np.testing.assert_allclose(space.squared_distances(vectors[7]), expected, atol=1e-5)
+
+
 def test_a_filter_that_allows_nothing_is_harmless():
     evidence = search_for([0], allowed=np.zeros(SIZE, bool))
     assert np.isfinite(METHODS["goed"].ranker(evidence, Settings()).scores).all()

@@ -18,4 +18,4 @@ def rank(evidence: Evidence, settings: Settings) -> Floats:
     points, relevant = evidence.points, evidence.relevant
     share = np.where(relevant, relevant.mean(), 1 - relevant.mean())
     weights, offset = fit_dual(points @ points.T, relevant, settings.linear_cost / (2 * share))
-    return evidence.space.vectors @ (weights @ points).astype(np.float32) + offset
+    return evidence.space.product(weights @ points) + offset
