@@ -26,7 +26,10 @@ from goed_desktop.search.corpus import Corpus
 
 FOLDER = ROOT / "resources" / "auto"
 PHOTOS_A_ROUND = 100
-PENALTY = 1.5e-3
+PENALTY = 3e-4
+OFFSET_PENALTY = 0.1
+"""Each round may shift its log-odds at this cost, so that misjudging how common a topic is does
+not distort the weights, which decide the order."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ def libraries(data, random):
     yield (corpus, Truth.of({str(n): np.concatenate(some(2 + n % 3)) for n in range(10)})), 10, {}
     yield narrowed(*corel, thin(np.arange(len(corpus)), 0.15)), 20, {}
     common = np.concatenate([thin(rows, 1 - 5 / len(rows)) for rows in topics])
-    yield narrowed(*corel, np.setdiff1d(np.arange(len(corpus)), common)), 15, {}
+    yield narrowed(*corel, np.setdiff1d(np.arange(len(corpus)), common)), 30, {}
     for number in range(24):  # A few topics, from a handful of photos each to hundreds.
         rows = thin(np.concatenate(some(3 + number % 4)), (0.07, 0.2, 1)[number % 3])
         yield narrowed(*(corel if number % 4 else classic), rows), 2, {}
@@ -116,16 +119,24 @@ def fit_match(lessons):
     votes = (votes - model["vote_mean"]) / model["vote_deviation"]
     signs, weights = standardised(signs, model), weights / len(lessons)
     start = np.zeros((signs.shape[1], votes.shape[2] + 1))
+    offsets, stiffness = np.zeros(len(lessons)), OFFSET_PENALTY / len(lessons)
 
     def loss(flat):
         numbers = flat.reshape(start.shape)
         mixed = signs @ numbers
         odds = (votes @ np.logaddexp(0, mixed[:, :-1, None]))[..., 0] + mixed[:, -1:]
+        for _ in range(2):  # Newton's method, from the offsets of the last call.
+            chances = chance(odds + offsets[:, None])
+            pull = (weights * (chances - wanted)).sum(axis=1) + stiffness * offsets
+            curve = (weights * chances * (1 - chances)).sum(axis=1) + stiffness
+            offsets[:] -= np.clip(pull / curve, -1, 1)
+        odds += offsets[:, None]
         errors = weights * (chance(odds) - wanted)
         by_vote = (errors[:, None] @ votes)[:, 0] * chance(mixed[:, :-1])
         slope = signs.T @ np.column_stack([by_vote, errors.sum(axis=1)])
         slope[1:] += 2 * PENALTY * numbers[1:]
         misfit = np.sum(weights * (np.logaddexp(0, odds) - wanted * odds))
+        misfit += stiffness / 2 * offsets @ offsets
         return misfit + PENALTY * np.sum(numbers[1:] ** 2), slope.ravel()
 
     best = minimize(loss, start.ravel(), jac=True, method="L-BFGS-B").x

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import product
 
 import auto_sets
@@ -19,13 +18,13 @@ from goed_desktop.retrieval.settings import Settings
 RESULTS = ROOT / "build" / "auto"
 TUNING_QUERIES = 45
 
-_SVM = {"width": (0.5, 1, 2), "cost": (1, 10)}
+_SVM = {"width": (0.1, 0.25, 0.5, 1, 2), "cost": (1, 10)}
 GRIDS = {
     "rocchio": {"no_weight": (0.5, 1, 1.5, 2)},
     "linear-svm": {"linear_cost": (0.1, 1, 10)},
     "svm": _SVM,
     "svm-active": _SVM,
-    "goed": {"width": (0.5, 1), "ridge": (0.03, 1)},
+    "goed": {"width": (0.25, 0.5, 1), "ridge": (0.03, 1)},
 }
 
 
@@ -46,7 +45,6 @@ CASES = {
     "corel80-wrong": Case("corel80, 1 mark in 10 wrong", auto_sets.corel, 320, 0.1),
     "scenes-wrong": Case("scenes, 1 mark in 10 wrong", auto_sets.scenes, 315, 0.1),
     "look-alikes": Case("cats and dogs only", auto_sets.look_alikes, 300),
-    "scenes-visual": Case("scenes, without words", partial(auto_sets.scenes, features=["visual"])),
 }
 
 

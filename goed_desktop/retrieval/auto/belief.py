@@ -16,12 +16,15 @@ from goed_desktop.retrieval.settings import Settings
 
 MARK_WORTH = 8
 """What a mark adds to its own photo's log-odds, or takes away."""
+SURE = 3
+"""Above these log-odds the linear model alone gives the order: it is steady from round to round,
+and has seen every photo, which the pool has not when a topic is large."""
 _COPY_COSINE = 0.9999
 
 
 @dataclass(frozen=True, eq=False)
 class Belief(Ranking):
-    """Its scores are the log-odds that each photo is a match."""
+    """Its scores are the log-odds that each photo is a match, up to `SURE`."""
 
     taught: Evidence
     """The points that were learnt from, which are the pool's first nodes."""
@@ -47,15 +50,20 @@ def belief_behind(evidence: Evidence, ranking: Ranking) -> Belief:
 def believe(evidence: Evidence, head: int = HEAD) -> Belief:
     taught = thinned(evidence)
     line = fit_line(taught)
-    scores = sphere_of(evidence.space).along(evidence.space, line.direction)
-    pool = draw_pool(taught, scores, unmarked(evidence), head)
+    linear = sphere_of(evidence.space).along(evidence.space, line.direction)
+    free = unmarked(evidence)
+    if not free.any() and not len(taught.points):  # The filters hide all, but a graph needs a node.
+        free[0] = True
+    pool = draw_pool(taught, linear, free, head)
     opinions = consult(taught, line, pool, np.arange(pool.marks))
     odds = log_odds(opinions)
-    _carry_over(scores, pool.rows, odds[pool.marks :])
+    scores = _carried_over(linear, pool.rows, odds[pool.marks :])
     informed = _with_marks(odds, pool, taught.relevant)
     odds[pool.marks :] = informed[pool.marks :]
     rows = np.concatenate([taught.rows, pool.rows])
     scores[rows[rows >= 0]] = informed[rows >= 0]
+    sure = scores > SURE
+    scores[sure] = SURE + np.logaddexp(0, linear[sure])
     return Belief(scores, taught, pool, opinions, odds)
 
 
@@ -67,15 +75,14 @@ def _indifferent(evidence: Evidence) -> Ranking:
     return Ranking(np.zeros(len(evidence.space), np.float32))
 
 
-def _carry_over(scores: Floats, rows: Ints, odds: Floats) -> None:
-    """Turn linear scores into log-odds in place, by the trend in the pool's lower part."""
+def _carried_over(linear: Floats, rows: Ints, odds: Floats) -> Floats:
+    """Log-odds for the whole library, by their trend in the lower part of the pool."""
     if not len(rows):
-        return
-    linear, known = scores[rows[-2 * SURVEY :]].astype(float), odds[-2 * SURVEY :]
-    offsets = linear - linear.mean()
+        return linear.copy()
+    lower, known = linear[rows[-2 * SURVEY :]].astype(float), odds[-2 * SURVEY :]
+    offsets = lower - lower.mean()
     slope = max(float(offsets @ known / (offsets @ offsets + 1e-12)), 1)
-    scores *= np.float32(slope)
-    scores += np.float32(known.mean() - slope * linear.mean())
+    return linear * slope + float(known.mean() - slope * lower.mean())
 
 
 def _with_marks(odds: Floats, pool: Pool, relevant: Mask) -> Floats:

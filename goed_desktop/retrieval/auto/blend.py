@@ -13,16 +13,28 @@ from functools import cache
 import numpy as np
 
 from goed_desktop import places
-from goed_desktop.arrays import Floats
+from goed_desktop.arrays import Floats, Mask
 from goed_desktop.retrieval.auto.experts import Opinions
+
+SHIFT_VARIANCE = 0.2
 
 
 def log_odds(opinions: Opinions) -> Floats:
     fitted = _fitted()["match"]
     mixed = standardised(opinions.signs, fitted) @ fitted["weights"]
     votes = (opinions.votes - fitted["vote_mean"]) / fitted["vote_deviation"]
-    result: Floats = votes @ np.logaddexp(0, mixed[:-1]) + mixed[-1]
-    return result
+    odds: Floats = votes @ np.logaddexp(0, mixed[:-1]) + mixed[-1]
+    return odds + _correction(odds[opinions.answered], opinions.answers)
+
+
+def _correction(predicted: Floats, answers: Mask) -> float:
+    """The likeliest shift of all log-odds, given how the marks compare with their predictions."""
+    shift = 0.0
+    for _ in range(6):
+        chances = chance(predicted + shift)
+        slope = (answers - chances).sum() - shift / SHIFT_VARIANCE
+        shift += float(np.clip(slope / (chances @ (1 - chances) + 1 / SHIFT_VARIANCE), -1, 1))
+    return shift
 
 
 def chance_of_absence(signs: Floats) -> float:
@@ -31,7 +43,8 @@ def chance_of_absence(signs: Floats) -> float:
 
 
 def chance(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
+    chances: Floats = 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
+    return chances
 
 
 def standardised(signs: Floats, fitted: dict[str, Floats]) -> Floats:

@@ -11,6 +11,8 @@ from goed_desktop.retrieval.auto.words import specific
 from goed_desktop.retrieval.evidence import Estimate, Evidence, Ranking
 from goed_desktop.retrieval.marks import only
 
+LEAST_CHANCE = 0.15
+"""However poor the search, a photo less likely than this is not called a match."""
 ABSENT_CHANCE = 0.6
 SETTLED_ROUNDS = 2
 SETTLED_CHANGE = 0.05
@@ -62,9 +64,11 @@ def _best_cut(scores: Floats, chances: Floats, stands_for: Floats, found: int) -
     order = np.argsort(-scores, kind="stable")
     right = found + np.cumsum(np.append(0, (chances * stands_for)[order]))
     shown = found + np.cumsum(np.append(0, stands_for[order]))
+    # F1 rises with each photo whose chance is above half the best F1.
+    least = max(float((right / (shown + right[-1] + 1e-9)).max()), LEAST_CHANCE)
     thresholds = np.append(np.inf, scores[order])
     whole = np.append(thresholds[1:] < thresholds[:-1], True)  # A line cannot part equal scores.
-    return float(thresholds[np.argmax(whole * right / (shown + right[-1] + 1e-9))])
+    return float(thresholds[np.argmax(np.where(whole, right - least * shown, -np.inf))])
 
 
 def _is_settled(belief: Belief) -> bool:
@@ -78,12 +82,12 @@ def _is_settled(belief: Belief) -> bool:
     early = taught.rounds < rounds[-SETTLED_ROUNDS]
     earlier = only(taught, np.flatnonzero(early))
     before = log_odds(consult(earlier, fit_line(earlier), pool, np.flatnonzero(early)))
-    weights = np.concatenate([taught.rows >= 0, pool.stands_for])
+    weights = np.concatenate([(taught.rows >= 0).astype(float), pool.stands_for])
 
     def matches(odds: Floats, marked: Mask) -> Mask:
         certain = np.where(taught.relevant, 30, -30)
         odds = np.concatenate([np.where(marked, certain, odds[: pool.marks]), odds[pool.marks :]])
-        return odds >= _best_cut(odds, chance(odds), weights, 0)
+        return np.greater_equal(odds, _best_cut(odds, chance(odds), weights, 0))
 
     now = matches(belief.log_odds, np.ones_like(early))
     return bool(weights @ (now != matches(before, early)) <= SETTLED_CHANGE * (weights @ now))

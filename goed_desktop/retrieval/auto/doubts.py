@@ -8,6 +8,7 @@ from goed_desktop.arrays import Ints
 from goed_desktop.retrieval.auto.belief import believe
 from goed_desktop.retrieval.evidence import Evidence
 from goed_desktop.retrieval.marks import thinned
+from goed_desktop.retrieval.order import best_rows
 
 SLIP_RATE = 0.05
 
@@ -21,4 +22,4 @@ def doubted(evidence: Evidence) -> Ints:
     against = belief.log_odds[: belief.pool.marks] * np.where(taught.relevant, -1, 1)
     doubtful = (against > np.log(1 / SLIP_RATE - 1)) & (taught.rounds > 0)
     points = thinned(replace(evidence, rows=np.arange(len(evidence.rows)))).rows
-    return points[doubtful][np.argsort(-against[doubtful])]
+    return points[best_rows(against, doubtful, len(points))]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goed_desktop.arrays import Floats, Ints
+from goed_desktop.arrays import Floats, Ints, Mask
 from goed_desktop.retrieval.auto.pool import Pool
 from goed_desktop.retrieval.auto.regression import Line, gaussian, inverted
 from goed_desktop.retrieval.auto.sphere import sphere_of
@@ -22,6 +22,9 @@ class Opinions:
     votes: Floats
     """By node and expert; higher means more likely a match. A mark has no vote on itself."""
     signs: Floats
+    answered: Ints
+    """The nodes that were marked rather than given as examples."""
+    answers: Mask
 
 
 def consult(evidence: Evidence, line: Line, pool: Pool, known: Ints) -> Opinions:
@@ -68,7 +71,13 @@ def consult(evidence: Evidence, line: Line, pool: Pool, known: Ints) -> Opinions
         "top's closest": closest[top].mean(),
         "breadth": shares.mean(),
     }
-    return Opinions(np.column_stack(list(votes.values())), np.array(list(signs.values()), float))
+    marked = evidence.rounds > 0
+    return Opinions(
+        np.column_stack(list(votes.values())),
+        np.array(list(signs.values()), float),
+        known[marked],
+        evidence.relevant[marked],
+    )
 
 
 def _curved(pool: Pool, known: Ints, labels: Floats, prior: Floats) -> tuple[Floats, Floats]:
@@ -106,4 +115,5 @@ def _cluster(pool: Pool, relative: Floats) -> Floats:
         fitted += length * image
         residual = residual - length * (image + 2 * step)
         step = residual + (residual @ residual) / size * step
-    return fitted + guesses.mean()
+    fitted += guesses.mean()
+    return fitted

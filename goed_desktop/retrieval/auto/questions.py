@@ -3,11 +3,14 @@
 The design takes the photo whose answer would most reduce the variance of all the others, then
 discounts what that answer would explain, and repeats. Here each of those others counts by its
 ambiguity, p(1 − p), and the variance is what the marks have left.
+
+Where matches are scattered, that alone would ask about few of them, which feels broken and leaves
+them unfound. So it takes turns with likely matches that are unlike those already seen.
 """
 
 import numpy as np
 
-from goed_desktop.arrays import Floats, Ints, Mask
+from goed_desktop.arrays import Ints, Mask
 from goed_desktop.retrieval.auto.belief import Belief, belief_behind
 from goed_desktop.retrieval.auto.regression import gaussian, inverted
 from goed_desktop.retrieval.evidence import Evidence, Ranking
@@ -15,11 +18,11 @@ from goed_desktop.retrieval.order import best_rows
 from goed_desktop.retrieval.settings import Settings
 
 DESIGN_SIZE = 200
-NOISE = 0.3
+NOISE = 0.15
 TWIN_COSINE = 0.9
-MURKY, CLEAR = 0.3, 0.6
-LEAST = 0.3
-GREED = 1.0
+"""Photos more alike than this do not share a round, while there is any other to ask about."""
+MATCH_SHARE = 0.5
+"""The design picks only while more than this share of the round is expected to match."""
 
 
 def select(
@@ -45,24 +48,19 @@ def _design(belief: Belief, places: Ints, count: int) -> list[int]:
     inverse = inverted(gaussian(pool.cosines[: pool.marks, : pool.marks]), NOISE)
     covariance = gaussian(cosines) - to_marks.T @ inverse @ to_marks
 
-    # Where matches form a clear cluster, one answer speaks for many photos. Where they are
-    # scattered it speaks for few, and finding a match teaches more than ruling one out.
-    clarity = np.interp(_clarity(belief.chances, pool.stands_for), (MURKY, CLEAR), (0, 1))
+    twins = np.zeros(len(places), bool)
     ambiguity = chances * (1 - chances)
-    appeal = ambiguity * chances ** (GREED * (1 - clarity))
     stakes = (ambiguity * pool.stands_for[places]).astype(np.float32)
     chosen: list[int] = []
     for _ in range(count):
         variances = covariance.diagonal() + NOISE
-        reach = np.square(covariance) @ stakes / variances
-        worth = appeal * reach ** (LEAST + (1 - LEAST) * clarity)
+        if chances[chosen].sum() > MATCH_SHARE * len(chosen):
+            worth = ambiguity * (np.square(covariance) @ stakes) / variances
+        else:
+            worth = chances * variances**2
+        worth[twins] *= 1e-6
         worth[chosen] = -1
         chosen.append(best := int(worth.argmax()))
         covariance -= np.outer(covariance[best], covariance[best] / variances[best])
-        appeal[cosines[best] > TWIN_COSINE] *= 1e-3
+        twins |= cosines[best] > TWIN_COSINE
     return chosen
-
-
-def _clarity(chances: Floats, stands_for: Floats) -> float:
-    """The chance that the model gives to a typical match."""
-    return float(chances**2 @ stands_for / max(chances @ stands_for, 1e-9))

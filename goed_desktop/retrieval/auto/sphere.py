@@ -32,8 +32,8 @@ class Sphere:
 
     def along(self, space: Space, direction: Floats) -> Floats:
         """`place(space.vectors) @ direction`, in one pass over the library."""
-        weights = (direction[:-1] * self.scale).astype(np.float32)
-        scores: Floats = space.vectors @ weights
+        weights = direction[:-1] * self.scale
+        scores = space.product(weights)
         scores += np.float32(self.lift * direction[-1] - self.mean @ weights)
         scores *= self.shrink
         return scores

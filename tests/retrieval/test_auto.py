@@ -1,0 +1,211 @@
+"""What `auto` promises beyond the checks that every method passes."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.datasets import load_digits, make_circles
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import DotProduct
+from sklearn.metrics import average_precision_score, f1_score
+
+from goed_desktop import places
+from goed_desktop.retrieval import auto
+from goed_desktop.retrieval.auto import regression
+from goed_desktop.retrieval.auto.sphere import sphere_of
+from goed_desktop.retrieval.marks import unmarked
+from goed_desktop.retrieval.methods import METHODS
+from goed_desktop.retrieval.settings import Settings
+from goed_desktop.retrieval.space import Space
+from tests.retrieval.cases import clusters, evidence_of, space_of, unit
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+DEFAULTS = Settings()
+
+
+def answered(evidence, wanted, rounds, method="auto"):
+    """The evidence after an honest user has answered so many rounds, and its ranking."""
+    method = METHODS[method]
+    for number in range(1, rounds + 1):
+        ranking = method.ranker(evidence, DEFAULTS)
+        asked = method.selector(evidence, ranking, unmarked(evidence), 10, DEFAULTS)
+        evidence = replace(
+            evidence,
+            points=np.concatenate([evidence.points, evidence.space.vectors[asked]]),
+            relevant=np.append(evidence.relevant, wanted[asked]),
+            rows=np.append(evidence.rows, asked),
+            rounds=np.append(evidence.rounds, [number] * 10),
+        )
+    return evidence, method.ranker(evidence, DEFAULTS)
+
+
+def search(space, wanted, rounds, method="auto"):
+    return answered(evidence_of(space, [wanted.argmax()]), wanted, rounds, method)
+
+
+def matches(evidence, ranking):
+    above = ranking.scores >= auto.estimate(evidence, ranking).threshold
+    inside = evidence.rows >= 0
+    above[evidence.rows[inside]] = evidence.relevant[inside]
+    return above
+
+
+def from_outside(space, example):
+    inside = evidence_of(space, [0])
+    return replace(inside, points=example[None], rows=np.array([-1]))
+
+
+def named_things(size=900, kinds=30):
+    """Photos whose words block faintly shows one of the shipped concepts, among clutter."""
+    random = np.random.default_rng(0)
+    texts = unit(np.load(places.resource("auto/concepts.npy")).astype(np.float32))
+    names = random.choice(len(texts), kinds, replace=False)
+    topic = np.arange(size) % kinds
+    shown = unit(texts - texts.mean(axis=0))[names][topic]
+    words = unit(0.2 * shown + unit(random.normal(size=shown.shape)))
+    return Space(words.astype(np.float32), {"words": slice(0, 768)}), topic, texts[names]
+
+
+def test_the_line_is_a_gaussian_process_and_holds_each_mark_out_exactly():
+    space, _ = clusters()
+    evidence = evidence_of(space, [0, 8, 16], [1, 2, 3, 4])
+    sphere, line = sphere_of(space), regression.fit_line(evidence)
+    points, labels = sphere.place(evidence.points), evidence.relevant - regression.BASE_RATE
+    process = GaussianProcessRegressor(
+        DotProduct(0, "fixed"), alpha=regression.LINEAR_NOISE, optimizer=None
+    )
+    expected = process.fit(points, labels).predict(sphere.place(space.vectors))
+    np.testing.assert_allclose(sphere.along(space, line.direction), expected, atol=1e-5)
+    without_first = process.fit(points[1:], labels[1:]).predict(points[:1])
+    assert line.held_out[0] == pytest.approx(without_first[0], abs=1e-5)
+
+
+def test_it_leads_on_handwritten_digits_which_it_was_never_fitted_on():
+    pixels, digit = load_digits(return_X_y=True)
+    space = space_of(pixels)
+
+    def quality(method):
+        searches = [(digit == n, search(space, digit == n, 2, method)[1]) for n in range(10)]
+        return np.mean([average_precision_score(wanted, got.scores) for wanted, got in searches])
+
+    assert quality("auto") > max(quality("svm-active"), quality("rocchio")) + 0.05
+
+
+def test_it_follows_a_shape_that_no_line_separates():
+    points, ring = make_circles(600, noise=0.04, factor=0.4, random_state=0)
+    _, ranking = search(space_of(points), ring == 0, 3)
+    assert average_precision_score(ring == 0, ranking.scores) > 0.98
+
+
+def test_a_block_of_large_numbers_does_not_drown_the_others():
+    space, topic = clusters()
+    loud = 50 * np.random.default_rng(1).normal(size=(len(space), 300))
+    blocks = {"visual": slice(0, 24), "classic": slice(24, 324)}
+    mixed = Space(np.hstack([space.vectors, loud], dtype=np.float32), blocks)
+    assert average_precision_score(topic == 0, search(mixed, topic == 0, 1)[1].scores) > 0.9
+
+
+def test_photos_that_a_second_feature_has_not_reached_are_still_found():
+    space, topic = clusters(2000, topics=20, width=64)
+    second = clusters(2000, topics=20, width=32, seed=1)[0].vectors
+    second[40:] = second[:40].mean(axis=0)
+    blocks = {"visual": slice(0, 64), "words": slice(64, 96)}
+    partial = Space(np.hstack([space.vectors, second]), blocks)
+    assert average_precision_score(topic == 0, search(partial, topic == 0, 0)[1].scores) > 0.95
+
+
+def test_an_example_finds_a_nameable_thing_through_the_concepts():
+    space, topic, _ = named_things()
+    nameless = Space(space.vectors, {"visual": space.blocks["words"]})
+    with_names, without = (
+        average_precision_score(topic == 0, search(each, topic == 0, 1)[1].scores)
+        for each in (space, nameless)
+    )
+    assert with_names > without + 0.2
+
+
+def test_a_no_does_not_throw_away_the_words_and_avoided_words_sink():
+    space, topic, texts = named_things()
+    scores = auto.rank(evidence_of(space, no=[1], wanted=texts[0]), DEFAULTS).scores
+    assert average_precision_score(topic == 0, scores) > 0.8
+    scores = auto.rank(evidence_of(space, avoided=texts[0]), DEFAULTS).scores
+    assert average_precision_score(topic == 0, -scores) > 0.8
+
+
+def test_a_round_holds_no_near_duplicates():
+    space, _ = clusters(200, width=64)
+    shots = np.tile(space.vectors, (5, 1)) + np.random.default_rng(0).normal(0, 0.01, (1000, 64))
+    evidence = evidence_of(space_of(shots), [0])
+    asked = auto.select(evidence, auto.rank(evidence, DEFAULTS), unmarked(evidence), 10, DEFAULTS)
+    assert len(set(asked % 200)) == 10
+
+
+@pytest.mark.parametrize("method", ["auto", "svm-active", "rocchio"])
+@pytest.mark.parametrize(("size", "topics"), [(45, 3), (2000, 20), (30_000, 3)])
+def test_the_cut_off_ends_where_the_topic_does(method, size, topics):
+    space, topic = clusters(size, topics, width=64)
+    assert f1_score(topic == 0, matches(*search(space, topic == 0, 3, method))) > 0.93
+
+
+def test_three_matches_among_fifty_thousand_are_found_and_counted():
+    space, topic = clusters(51_000, topics=100, width=64)
+    kept = (topic != 0) | (np.arange(len(topic)) <= 200)
+    wanted = topic[kept] == 0
+    evidence, ranking = search(space_of(space.vectors[kept]), wanted, 2)
+    assert np.array_equal(matches(evidence, ranking), wanted)
+
+
+def test_a_missing_topic_is_called_absent_and_a_present_one_is_not():
+    space, topic = clusters(2000, topics=20, width=64)
+    for kept, absent in ((topic != 0, True), (np.arange(2000) > 0, False)):
+        start = from_outside(space_of(space.vectors[kept]), space.vectors[0])
+        evidence, ranking = answered(start, topic[kept] == 0, 1)
+        assert auto.estimate(evidence, ranking).absent == absent
+        assert matches(evidence, ranking).any() != absent
+
+
+def test_a_search_settles_and_a_new_kind_of_match_unsettles_it():
+    space, topic = clusters(2000, topics=20, width=64)
+    assert not auto.estimate(*search(space, topic == 0, 1)).settled
+    evidence, ranking = search(space, topic == 0, 4)
+    assert auto.estimate(evidence, ranking).settled
+    yes, no = evidence.rows[evidence.relevant], evidence.rows[~evidence.relevant]
+    other = next(n for n in range(1, 20) if n not in topic[no])
+    rounds = [*[5] * 8, *evidence.rounds[evidence.relevant], *evidence.rounds[~evidence.relevant]]
+    wider = evidence_of(space, [*np.flatnonzero(topic == other)[:8], *yes], no, rounds)
+    assert not auto.estimate(wider, auto.rank(wider, DEFAULTS)).settled
+
+
+@pytest.mark.parametrize(("size", "marks"), [(60, 60), (900, 60), (3000, 2400)])
+def test_only_the_slips_are_doubted(size, marks):
+    space, _ = clusters(size, topics=3, width=64)
+    yes, no = list(range(0, marks, 3)), [row for row in range(marks) if row % 3]
+    assert not len(auto.doubted(evidence_of(space, yes, no)))
+    slipped = evidence_of(space, [*yes[:-1], no[-1]], [*no[:-1], yes[-1]])
+    assert set(slipped.rows[auto.doubted(slipped)]) == {yes[-1], no[-1]}
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(st.data())
+def test_any_small_search_gets_an_estimate_and_doubts_that_make_sense(data):
+    size, width = data.draw(st.integers(1, 12)), data.draw(st.integers(1, 4))
+    random = np.random.default_rng(data.draw(st.integers(0, 99)))
+    vectors = random.integers(0, data.draw(st.integers(1, 3)), (size, width))
+    space = Space(vectors.astype(np.float32), {"words": slice(0, width)})
+    rows = random.permutation(size)[: data.draw(st.integers(0, size))]
+    yeses = data.draw(st.integers(0, len(rows)))
+    evidence = evidence_of(
+        space,
+        rows[:yeses],
+        rows[yeses:],
+        rounds=np.arange(len(rows)),
+        allowed=random.random(size) < data.draw(st.sampled_from([0, 0.5, 1])),
+        wanted=data.draw(st.sampled_from([None, unit(np.ones(width, np.float32))])),
+    )
+    ranking = auto.rank(evidence, DEFAULTS)
+    estimate = auto.estimate(evidence, ranking)
+    assert np.isfinite(ranking.scores).all() and not np.isnan(estimate.threshold)
+    assert not (estimate.absent and yeses)
+    assert (evidence.rounds[auto.doubted(evidence)] > 0).all()
