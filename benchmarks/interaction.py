@@ -86,7 +86,8 @@ def marked_searches(library):
         corpus = library.corpus()
         row = 101 * (topic + 1)
         likeness = corpus.space.vectors @ corpus.space.vectors[row]
-        wanted = likeness > np.quantile(likeness, 0.98)
+        wanted = likeness > np.quantile(likeness[::50], 0.98)
+        del likeness
         search = library.search(like=corpus.photos.path(row))
         while len(search.query.marks) < MARKS - 10 * (ROUNDS // 2):
             asked = search.ask_rows()

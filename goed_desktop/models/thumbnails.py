@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import Image
 from PySide6.QtCore import QObject, QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QImage, QPainter, QPainterPath
+from PySide6.QtGui import QGuiApplication, QImage, QPainter, QPainterPath
 
 from goed_desktop.errors import UserError
 from goed_desktop.library.decode import decode, open_preview
@@ -17,7 +17,8 @@ from goed_desktop.library.previews import PreviewCache
 from goed_desktop.library.walk import is_placeholder
 from goed_desktop.models.worker import step_back
 
-_BUDGET_BYTES = 96 << 20
+_SCREENFULS_KEPT = 4
+_LEAST_BYTES_KEPT = 32 << 20
 _MOST_WAITING = 1500
 _THREADS = 2
 _UNSEEN_CROP = 1.15
@@ -54,7 +55,8 @@ def to_qimage(image: Image.Image) -> QImage:
 
 
 class Thumbnails(QObject):
-    loaded = Signal()
+    loaded = Signal(object)
+    """The set of files whose pictures have just arrived."""
     _made = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
@@ -64,19 +66,18 @@ class Thumbnails(QObject):
         self._bytes = 0
         self._asked: set[tuple[int, int]] = set()
         self._waiting: OrderedDict[tuple[int, int], _Order] = OrderedDict()
-        self._lock = threading.Lock()
-        self._running, self._closed = 0, False
+        self._arrived: set[int] = set()
+        self._lock, self._closed = threading.Condition(), False
+        self._threads = [threading.Thread(target=self._work, daemon=True) for _ in range(_THREADS)]
+        for thread in self._threads:
+            thread.start()
         self._announce = QTimer(self, singleShot=True, interval=25)  # One repaint for several.
-        self._announce.timeout.connect(self.loaded)
+        self._announce.timeout.connect(self._announced)
         self._made.connect(self._keep, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
-        return bool(self._asked) or self.working or self._announce.isActive()
-
-    @property
-    def working(self) -> bool:
-        return self._running > 0
+        return bool(self._asked or self._waiting or self._arrived)
 
     def image(self, photos: Photos, row: int, size: QSize, radius: float) -> QImage | None:
         """The best picture at hand, ordering the right one. A null image means unreadable."""
@@ -100,27 +101,29 @@ class Thumbnails(QObject):
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            self._waiting.clear()
+            self._lock.notify_all()
+
+    def wait(self, seconds: float) -> bool:
+        """After `close`: whether the threads ended in time."""
+        for thread in self._threads:
+            thread.join(seconds / _THREADS)
+        return not any(thread.is_alive() for thread in self._threads)
 
     def _order(self, order: _Order) -> None:
         """The last asked for is made first, so what has scrolled past waits, then lapses."""
         with self._lock:
-            if self._closed:
-                return
             self._waiting[order.key] = order
             self._waiting.move_to_end(order.key, last=not order.sharp)
             if len(self._waiting) > _MOST_WAITING:
                 self._asked.discard(self._waiting.popitem(last=False)[0])
-            if self._running < _THREADS:
-                self._running += 1
-                threading.Thread(target=self._work, name="thumbnails", daemon=True).start()
+            self._lock.notify()
 
     def _work(self) -> None:
         step_back(5)
         while True:
             with self._lock:
-                if not self._waiting:
-                    self._running -= 1
+                self._lock.wait_for(lambda: self._waiting or self._closed)
+                if self._closed:
                     return
                 order = self._waiting.popitem()[1]
             made = _Made(order, order.content, QImage())
@@ -155,13 +158,24 @@ class Thumbnails(QObject):
             self._bytes -= old.image.sizeInBytes()
         self._cache[key] = self._latest[made.order.file] = made
         self._bytes += made.image.sizeInBytes()
-        while self._bytes > _BUDGET_BYTES:
+        while self._bytes > _budget():
             (file, _), old = self._cache.popitem(last=False)
             self._bytes -= old.image.sizeInBytes()
             if self._latest.get(file) is old:
                 del self._latest[file]
+        self._arrived.add(made.order.file)
         if not self._announce.isActive():
             self._announce.start()
+
+    def _announced(self) -> None:
+        arrived, self._arrived = self._arrived, set()
+        self.loaded.emit(arrived)
+
+
+def _budget() -> float:
+    sizes = (screen.size() * screen.devicePixelRatio() for screen in QGuiApplication.screens())
+    screenful = max((4 * size.width() * size.height() for size in sizes), default=0)
+    return max(_LEAST_BYTES_KEPT, _SCREENFULS_KEPT * screenful)
 
 
 def _scale(size: tuple[int, int], order: _Order) -> float:

@@ -15,6 +15,7 @@ from goed_desktop.places import cache_folder, data_folder
 # Linux watches each folder by itself anyway. Left to find them, the watcher would walk every
 # file again, and hold up the window meanwhile.
 _RECURSIVE = sys.platform != "linux"
+_FOLDERS_A_SHARE, _MOST_SHARES = 300, 24
 
 
 class Watcher(QObject):
@@ -77,11 +78,17 @@ class Watcher(QObject):
     def _watch(self, folders: Sequence[str]) -> None:
         self._stop.set()
         self._stop = threading.Event()
-        thread = threading.Thread(target=self._run, args=(folders, self._stop), daemon=True)
-        self._threads = [*(each for each in self._threads if each.is_alive()), thread]
-        thread.start()
+        self._threads = [thread for thread in self._threads if thread.is_alive()]
+        # Setting up a watch holds up the window, so many folders are watched in shares, in turn.
+        shares = min(_MOST_SHARES, -(-len(folders) // _FOLDERS_A_SHARE))
+        for share in range(shares):
+            arguments = folders[share::shares], share / 10, self._stop
+            self._threads.append(threading.Thread(target=self._run, args=arguments, daemon=True))
+            self._threads[-1].start()
 
-    def _run(self, folders: Sequence[str], stop: threading.Event) -> None:
+    def _run(self, folders: Sequence[str], delay: float, stop: threading.Event) -> None:
+        if stop.wait(delay):
+            return
         import watchfiles
 
         own = [str(cache_folder()), str(data_folder())]

@@ -46,8 +46,8 @@ class Worker(QObject):
         super().__init__(parent)
         self._wanted: _Request | None = None
         self._waiting: _Request | None = None
-        self._thread: threading.Thread | None = None
-        self._lock = threading.Lock()
+        self._thread = threading.Thread(target=self._run, name="worker", daemon=True)
+        self._woken = threading.Condition()
         self._closed = False
         self.paused = False
         """While set, the job waits at its next report of a stage that it `pauses_in`."""
@@ -65,11 +65,11 @@ class Worker(QObject):
             return
         request = _Request(job, deliver)
         self._want(request)
-        with self._lock:
+        with self._woken:
             self._waiting = request
-            if not self._thread:
-                self._thread = threading.Thread(target=self._run, name="worker", daemon=True)
-                self._thread.start()
+            self._woken.notify()
+        if not self._thread.ident:
+            self._thread.start()
 
     def cancel(self) -> None:
         self._want(None)
@@ -80,14 +80,16 @@ class Worker(QObject):
             self._wanted.cancelled.set()
 
     def close(self) -> None:
-        self._closed = True
+        with self._woken:
+            self._closed = True
+            self._woken.notify()
         self.cancel()
 
     def wait(self, seconds: float | None = None) -> bool:
-        """Whether the thread ended in time."""
-        if thread := self._thread:
-            thread.join(seconds)
-        return not (thread and thread.is_alive())
+        """After `close`: whether the thread ended in time."""
+        if self._thread.is_alive():
+            self._thread.join(seconds)
+        return not self._thread.is_alive()
 
     def _want(self, request: _Request | None) -> None:
         was_busy = self.busy
@@ -98,14 +100,15 @@ class Worker(QObject):
 
     def _run(self) -> None:
         step_back(2)
-        while True:
-            with self._lock:
-                request, self._waiting = self._waiting, None
-                if not request:
-                    self._thread = None
-                    return
-            if request is self._wanted:
-                self._perform(request)
+        while not self._closed:
+            self._perform_next()  # A call of its own, so that nothing large is held while idle.
+
+    def _perform_next(self) -> None:
+        with self._woken:
+            self._woken.wait_for(lambda: self._waiting or self._closed)
+            request, self._waiting = self._waiting, None
+        if request and request is self._wanted:
+            self._perform(request)
 
     def _perform(self, request: _Request) -> None:
         last_report = time.monotonic()

@@ -63,9 +63,7 @@ class Workspace(QObject):
         self.files.worker.wait()  # Never leave a photo half moved.
         deadline = time.monotonic() + seconds
         ended = [worker.wait(max(0, deadline - time.monotonic())) for worker in workers]
-        while self.thumbnails.working and time.monotonic() < deadline:
-            time.sleep(0.01)
-        return all(ended) and not self.thumbnails.working
+        return all(ended) and self.thumbnails.wait(max(0, deadline - time.monotonic()))
 
     def _leave_absent_folder(self) -> None:
         folder, library = self.search.query.scope.folder, self.library.library

@@ -22,7 +22,7 @@ from goed_desktop.views.theme import apply_theme
 def open_window(folders: Sequence[str]) -> MainWindow:
     """Show the window on these folders, or on the last ones."""
     # Each call into Python from Qt waits this long for a busy worker to hand over the lock.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     workspace = Workspace()
     apply_theme(workspace.store.preference("theme", "system"))
     window = MainWindow(workspace)

@@ -208,4 +208,5 @@ def test_an_outdated_result_is_never_delivered(qtbot):
     worker.submit(lambda _: "new", delivered.append)
     go_on.set()
     qtbot.waitUntil(lambda: not worker.busy)
+    worker.close()
     assert delivered == ["new"] and worker.wait(5)

@@ -44,7 +44,7 @@ class TileView(QAbstractScrollArea):
         if not asks:  # A bar that comes and goes would reflow the tiles.
             self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setAutoFillBackground(False)
-        thumbnails.loaded.connect(self.redraw)
+        thumbnails.loaded.connect(self._show_arrivals)
 
     def show_tiles(self, tiles: Tiles, *, from_top: bool = False) -> None:
         old, self.tiles = self.tiles, tiles
@@ -98,7 +98,9 @@ class TileView(QAbstractScrollArea):
                 return
             pointed = self.spot_at(self._pointer) if self._pointer is not None else (None, None)
             # Backwards, since the last thumbnail asked for is the first made.
-            for tile in reversed(self.page.between(top, top + view.height())):
+            for tile in reversed(self._in_view()):
+                if not event.region().intersects(self._reach(tile)):
+                    continue
                 painting.paint_tile(
                     painter, self.tile_rect(tile), self._look(tile, *pointed), theme
                 )
@@ -110,6 +112,19 @@ class TileView(QAbstractScrollArea):
                 lit = self._pointer is not None and self._is_on_line(self._pointer)
                 text = "Drag to move the line" if lit else "Less likely from here"
                 painting.paint_line(painter, line, text, theme, lit=lit)
+
+    def _in_view(self) -> range:
+        top = self.verticalScrollBar().value()
+        return self.page.between(top, top + self.viewport().height())
+
+    def _reach(self, tile: int) -> QRect:
+        """The tile with its outlines."""
+        return self.tile_rect(tile).adjusted(-4, -4, 4, 4)
+
+    def _show_arrivals(self, files: set[int]) -> None:
+        for tile in self._in_view() if self.isVisible() else ():
+            if self.tiles.photos.file[self.tiles.rows[tile]] in files:
+                self.viewport().update(self._reach(tile))
 
     def _look(self, tile: int, pointed: int | None, spot: str | None) -> painting.Look:
         photos, row, ratio = self.tiles.photos, int(self.tiles.rows[tile]), self.devicePixelRatioF()
