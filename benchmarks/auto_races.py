@@ -20,7 +20,7 @@ TUNING_QUERIES = 45
 
 _SVM = {"width": (0.1, 0.25, 0.5, 1, 2), "cost": (1, 10)}
 GRIDS = {
-    "rocchio": {"no_weight": (0.5, 1, 1.5, 2)},
+    "rocchio": {"no_weight": (0.5, 1, 1.5, 2, 2.5, 3)},
     "linear-svm": {"linear_cost": (0.1, 1, 10)},
     "svm": _SVM,
     "svm-active": _SVM,
@@ -35,16 +35,20 @@ class Case:
     queries: int = 315
     wrong_rate: float = 0
     start: str = "example"
+    varies: str | None = None
+    """The main case that this one varies, and takes its kernel widths from."""
 
 
 CASES = {
     "corel80": Case("corel80", auto_sets.corel, 320),
     "scenes": Case("scenes", auto_sets.scenes),
     # A topic has one name, so more queries would only repeat these.
-    "words": Case("scenes, from words", auto_sets.scenes, 45, start="words"),
-    "corel80-wrong": Case("corel80, 1 mark in 10 wrong", auto_sets.corel, 320, 0.1),
-    "scenes-wrong": Case("scenes, 1 mark in 10 wrong", auto_sets.scenes, 315, 0.1),
-    "look-alikes": Case("cats and dogs only", auto_sets.look_alikes, 300),
+    "words": Case("scenes, from words", auto_sets.scenes, 45, start="words", varies="scenes"),
+    "corel80-wrong": Case(
+        "corel80, 1 mark in 10 wrong", auto_sets.corel, 320, 0.1, varies="corel80"
+    ),
+    "scenes-wrong": Case("scenes, 1 mark in 10 wrong", auto_sets.scenes, 315, 0.1, varies="scenes"),
+    "look-alikes": Case("cats and dogs only", auto_sets.look_alikes, 300, varies="corel80"),
 }
 
 
@@ -75,19 +79,28 @@ def race(args, case, half, method, variants=({},)):
     return evaluate(contenders, truth, protocol, jobs=args.jobs, cut_off=method == "auto")
 
 
-def tuned(args, name, method):
-    """The peer's settings with the best mAP over all rounds, in this very case."""
-    grid = GRIDS[method]
+def tuning(args, name, method):
+    """The peer's variants, and each one's mAP by round on the tuning topics."""
+    case, grid = CASES[name], GRIDS[method]
+    if case.varies and method == "goed":
+        return tuning(args, case.varies, method)
+    if case.varies and "width" in grid:
+        grid = grid | {"width": [tuned(args, case.varies, method)["width"]]}
     variants = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
-    report = kept(
-        f"{name}.{method}.tuning", lambda: race(args, CASES[name], TUNING, method, variants)
-    )
-    return variants[np.argmax(report.mean("map").mean(axis=1))]
+    report = kept(f"{name}.{method}.tuning", lambda: race(args, case, TUNING, method, variants))
+    return variants, report.mean("map")
+
+
+def tuned(args, name, method):
+    variants, curves = tuning(args, name, method)
+    return variants[curves.mean(axis=1).argmax()]
 
 
 def peer(args, name, method):
-    settings = tuned(args, name, method)
-    return kept(f"{name}.{method}", lambda: race(args, CASES[name], REPORTING, method, [settings]))
+    case, settings = CASES[name], tuned(args, name, method)
+    if method == "goed":  # It takes longer than all the others together.
+        case = replace(case, queries=min(case.queries, 90))
+    return kept(f"{name}.{method}", lambda: race(args, case, REPORTING, method, [settings]))
 
 
 def ours(args, name):

@@ -40,7 +40,9 @@ class Belief(Ranking):
 
 
 def rank(evidence: Evidence, settings: Settings) -> Ranking:
-    return believe(evidence) if says_anything(evidence) else _indifferent(evidence)
+    if len(evidence.points) or evidence.wanted is not None or evidence.avoided is not None:
+        return believe(evidence)
+    return Ranking(np.zeros(len(evidence.space), np.float32))
 
 
 def belief_behind(evidence: Evidence, ranking: Ranking) -> Belief:
@@ -65,14 +67,6 @@ def believe(evidence: Evidence, head: int = HEAD) -> Belief:
     sure = scores > SURE
     scores[sure] = SURE + np.logaddexp(0, linear[sure])
     return Belief(scores, taught, pool, opinions, odds)
-
-
-def says_anything(evidence: Evidence) -> bool:
-    return bool(len(evidence.points)) or evidence.wanted is not None or evidence.avoided is not None
-
-
-def _indifferent(evidence: Evidence) -> Ranking:
-    return Ranking(np.zeros(len(evidence.space), np.float32))
 
 
 def _carried_over(linear: Floats, rows: Ints, odds: Floats) -> Floats:

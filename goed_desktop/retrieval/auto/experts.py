@@ -105,7 +105,8 @@ def _cluster(pool: Pool, relative: Floats) -> Floats:
     """Self-training: ridge regression on the pool's guessed labels, by conjugate gradients."""
     guesses = np.clip(2.5 * relative - 0.75, 0, 1).astype(np.float32)
     residual = guesses - guesses.mean()
-    step, fitted = residual.copy(), np.zeros_like(residual)
+    step = residual.copy()
+    fitted: Floats = np.zeros_like(residual)
     for _ in range(8):
         if (size := residual @ residual) < 1e-9:
             break
