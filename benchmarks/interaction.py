@@ -12,6 +12,7 @@ import tempfile
 import time
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 TOPICS, MARKS, ROUNDS = 3, 200, 7
@@ -76,24 +77,22 @@ class Window:
             self.wait(0.016)
 
 
-def marked_searches(library):
-    """Searches that are about to reach 200 marks, each with its simulated user."""
+def topics(corpus):
+    """Examples, each with a user who wants the 2% of the library that is most like it."""
     import numpy as np
 
-    from goed_desktop.search.query import Answer
+    vectors = corpus.space.vectors
+    for row in range(101, 101 * (TOPICS + 1), 101):
+        least = np.quantile(vectors[::49] @ vectors[row], 0.98)
+        yield (
+            corpus.photos.path(row),
+            lambda rows, r=row, least=least: vectors[rows] @ vectors[r] > least,
+        )
 
-    for topic in range(TOPICS):
-        corpus = library.corpus()
-        row = 101 * (topic + 1)
-        likeness = corpus.space.vectors @ corpus.space.vectors[row]
-        wanted = likeness > np.quantile(likeness[::50], 0.98)
-        del likeness
-        search = library.search(like=corpus.photos.path(row))
-        while len(search.query.marks) < MARKS - 10 * (ROUNDS // 2):
-            asked = search.ask_rows()
-            search.mark_rows(asked[wanted[asked]], Answer.YES)
-            search.mark_rows(asked[~wanted[asked]], Answer.NO)
-        yield search, wanted
+
+def is_short_of_marks(query):
+    """Timing starts a little before 200 marks, and ends a little after."""
+    return len(query.marks) < MARKS - 10 * (ROUNDS // 2)
 
 
 def slowest_but_a_twentieth(times):
@@ -119,17 +118,25 @@ def api(folder):
     library.index()
     figures, times = {"rescan": time.perf_counter() - start}, {}
     methods = METHODS if len(library.corpus()) <= 100_000 else QUICK_METHODS
-    for search, wanted in marked_searches(library):
+    for example, wants in topics(library.corpus()):
+        search = library.search(like=example)
+
+        def play(asked, search=search, wants=wants):
+            search.mark_rows(asked[wants(asked)], Answer.YES)
+            search.mark_rows(asked[~wants(asked)], Answer.NO)
+            search.results(min(100, search.outcome().matches))
+            return search.ask_rows()
+
+        asked = search.ask_rows()
+        while is_short_of_marks(search.query):
+            asked = play(asked)
         begun = search.query
         for method in methods:
             search.query = replace(begun, method=method)
             asked = search.ask_rows()
             for _ in range(ROUNDS if method in QUICK_METHODS else 2):
                 start = time.perf_counter()
-                search.mark_rows(asked[wanted[asked]], Answer.YES)
-                search.mark_rows(asked[~wanted[asked]], Answer.NO)
-                search.results(100), search.outcome().matches
-                asked = search.ask_rows()
+                asked = play(asked)
                 times.setdefault(method, []).append(1000 * (time.perf_counter() - start))
     return figures | {f"api {name}": slowest_but_a_twentieth(each) for name, each in times.items()}
 
@@ -140,18 +147,23 @@ def rounds(folder):
     ui, times = Window(folder), {}
     ui.settle()
     search, questions = ui.models.search, ui.window.page.questions.grid
-    for prepared, wanted in marked_searches(ui.models.library.library):
+
+    def play(wants, pause):
+        tiles = questions.tiles
+        search.mark(tiles.samples(tiles.rows[wants(tiles.rows)]), Answer.YES, rerank=bool(pause))
+        ui.until(lambda: not ui.models.results.busy)
+        ui.wait(pause)
+        return ui.timed(ui.window.commands["rest_are_no"].trigger)
+
+    for example, wants in topics(ui.models.library.library.corpus()):
+        search.set_method("auto")
+        ui.timed(partial(search.search_like, [example]))
+        while is_short_of_marks(search.query):
+            play(wants, 0)
+        begun = search.query
         for method in QUICK_METHODS:
-            search.start(replace(prepared.query, method=method))
-            ui.settle()
-            for _ in range(ROUNDS):
-                tiles = questions.tiles
-                search.mark(tiles.samples(tiles.rows[wanted[tiles.rows]]), Answer.YES, rerank=True)
-                ui.settle()
-                ui.wait(0.2)
-                times.setdefault(method, []).append(
-                    ui.timed(ui.window.commands["rest_are_no"].trigger)
-                )
+            ui.timed(partial(search.start, replace(begun, method=method)))
+            times.setdefault(method, []).extend(play(wants, 0.2) for _ in range(ROUNDS))
     search.clear()
     figures = {f"window {name}": slowest_but_a_twentieth(each) for name, each in times.items()}
     return figures | {"memory": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}

@@ -32,7 +32,7 @@ TARGETS = {
     "api goed": ("a round through the API, goed", "ms", 150, 500),
     "api svm-active": ("a round through the API, svm-active", "ms", 150, 500),
     "launch": ("launch to a grid of thumbnails", "s", 1.5, 3),
-    "memory": ("peak memory while searching", "MB", 600, 2000),
+    "memory": ("peak memory while searching", "MiB", 600, 2048),
     "rescan": ("rescan with no change", "s", 2, 20),
     **{
         f"stall {doing}": (f"longest stall of the window, {doing}", "ms", 50, 50)

@@ -38,9 +38,8 @@ def make_library(camera: Path, folder: Path) -> set[Path]:
             path.parent.mkdir(parents=True, exist_ok=True)
             box = left, top, left + width, top + width * 3 / 4
             tags = photo.getexif()
-            tags.get_ifd(0x8769)[0x9003] = (
-                f"{path.parent.name}:06:{rng.randint(10, 30)} 1{rng.randrange(9)}:{rng.randint(10, 59)}:00"
-            )
+            day, hour, minute = (rng.randint(10, most) for most in (30, 18, 59))
+            tags.get_ifd(0x8769)[0x9003] = f"{path.parent.name}:06:{day} {hour}:{minute}:00"
             photo.resize((1600, 1200), box=box, reducing_gap=2).save(path, quality=88, exif=tags)
             if source.stem == WANTED:
                 wanted.add(path)

@@ -12,6 +12,7 @@ from goed_desktop.errors import UserError
 from goed_desktop.library.features import FEATURES, Feature
 from goed_desktop.library.photos import Photos
 from goed_desktop.library.vectors import VectorCache
+from goed_desktop.memory import return_free_memory
 from goed_desktop.retrieval.space import Space
 from goed_desktop.search.describe import describe, feature_key
 from goed_desktop.search.sample import Box, Sample
@@ -35,6 +36,7 @@ class Corpus:
         indexed = photos.ready & VectorCache(features[0]).has(photos.content)
         if not indexed.all():
             photos = photos.take(indexed)
+        return_free_memory()
         blocks = _blocks({feature.name: feature.size for feature in features})
         vectors = np.zeros((len(photos), sum(feature.size for feature in features)), np.float32)
         for feature in features:
@@ -43,6 +45,7 @@ class Corpus:
             if found.any() and not found.all():
                 block[~found] = block.sum(axis=0, dtype=float) / found.sum()
         stacks = find_stacks(photos, vectors[:, blocks[features[0].name]]) if len(photos) else None
+        return_free_memory()
         return cls._scaled(photos, Space(vectors, blocks), stacks)
 
     @classmethod

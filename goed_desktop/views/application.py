@@ -11,6 +11,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from goed_desktop.errors import UserError
+from goed_desktop.memory import share_heaps
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.places import resource
 from goed_desktop.views.dialogs.simple import message_box
@@ -32,6 +33,7 @@ def open_window(folders: Sequence[str]) -> MainWindow:
 
 
 def make_application() -> QApplication:
+    share_heaps()
     app = QApplication(["goed-desktop"])
     app.setApplicationName("GOED Desktop")
     app.setDesktopFileName("goed-desktop")

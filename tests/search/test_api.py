@@ -113,7 +113,10 @@ def test_the_order_is_a_stable_sort_of_the_scores():
 
 
 def test_the_api_imports_no_qt(album):
-    code = "import sys, goed_desktop as g; g.Library(sys.argv[1], 'moments').search().ask(); print(*sys.modules)"
+    code = (
+        "import sys; from goed_desktop import Library;"
+        "Library(sys.argv[1], 'moments').search().ask(); print(*sys.modules)"
+    )
     modules = subprocess.check_output([sys.executable, "-c", code, album], text=True).split()
     assert "goed_desktop.search.search" in modules and "PySide6" not in modules
 
