@@ -1,6 +1,6 @@
 """What the quick pipeline costs in quality, against 32-bit networks at 224 pixels.
 
-python benchmarks/quantisation.py [DATA] [--keep FOLDER]
+python benchmarks/quantisation.py [DATA] [--method NAME] [--keep FOLDER]
 
 The reference sees a full decode, with no preview between, and merges no tokens.
 """
@@ -87,7 +87,9 @@ def compare(title, paths, truth, options):
     protocol = replace(PROTOCOLS["everyday"], queries=options.queries, rounds=3)
     for names in (["visual"], ["words"], ["visual", "words"]):
         contenders = [
-            Contender(way.__name__, Corpus.of_vectors({n: found[way][n] for n in names}), "auto")
+            Contender(
+                way.__name__, Corpus.of_vectors({n: found[way][n] for n in names}), options.method
+            )
             for way in found
         ]
         scores = evaluate(contenders, truth, protocol, jobs=options.jobs).values("map")
@@ -127,6 +129,7 @@ def main():
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
     parser.add_argument("--keep", type=Path, help="a folder to keep the vectors in between runs")
     parser.add_argument("--corel-step", type=int, default=5, help="take every so many photos")
+    parser.add_argument("--method", default="auto")
     parser.add_argument("--queries", type=int, default=600)
     parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
