@@ -7,8 +7,8 @@ _MOST_ARENAS = -8
 
 
 def share_heaps() -> None:
-    """Before threads start: one heap for the GUI thread, and about one for all the others."""
-    _call("mallopt", _MOST_ARENAS, 2)
+    """Before threads start: let them all use one heap."""
+    _call("mallopt", _MOST_ARENAS, 1)
 
 
 def return_free_memory() -> None:
