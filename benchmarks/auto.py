@@ -3,7 +3,7 @@
     python benchmarks/auto.py [DATA] [--jobs N] [--parts LIST]
 
 Results are kept in build/auto; `auto`'s own are measured again whenever it changes. From nothing,
-and once the photos are indexed, it takes about 20 minutes of processor time.
+and once the photos are indexed, it takes about half an hour of processor time.
 """
 
 import argparse

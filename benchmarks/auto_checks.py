@@ -21,6 +21,12 @@ from goed_desktop.search.query import Answer, Query
 from goed_desktop.search.search import Search
 
 QUERIES = 90
+FOREIGN = (
+    "koala, octopus, gorilla, comet, hamburger, spreadsheet, chameleon, saxophone, flamingo, "
+    "ultrasound scan, ladybird, boarding pass, croissant, seahorse, circuit board, kangaroo, "
+    "lightning, banknote, hedgehog, scuba diver"
+)
+"""Things that rooms and streets are unlikely to show: model-chosen, and not used in tuning."""
 
 
 def without_words(args):
@@ -58,7 +64,9 @@ def absence(args):
             searches = play(*library, count, np.random.default_rng(0), absent, name == "words")
             said = [[outcome.absent for outcome, _ in islice(each, 3)] for each in searches]
             rows.append((CASES[name].title, title, *(f"{x:.0%}" for x in np.mean(said, axis=0))))
-    return rows
+    corpus = auto_sets.scenes(args.data, REPORTING)[0]
+    said = [Search(corpus, Query(text=text)).outcome().absent for text in FOREIGN.split(", ")]
+    return [*rows, (CASES["words"].title, "foreign to it", f"{np.mean(said):.0%}", "", "")]
 
 
 def manners(args):

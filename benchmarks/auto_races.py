@@ -7,7 +7,6 @@ from itertools import product
 
 import auto_sets
 import joblib
-import numpy as np
 from auto_sets import REPORTING, ROOT, TUNING
 
 from goed_desktop.evaluation.arena import Contender
@@ -82,7 +81,7 @@ def race(args, case, half, method, variants=({},)):
 def tuning(args, name, method):
     """The peer's variants, and each one's mAP by round on the tuning topics."""
     case, grid = CASES[name], GRIDS[method]
-    if case.varies and method == "goed":
+    if case.varies and method == "goed" and not case.wrong_rate:
         return tuning(args, case.varies, method)
     if case.varies and "width" in grid:
         grid = grid | {"width": [tuned(args, case.varies, method)["width"]]}

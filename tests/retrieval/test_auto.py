@@ -166,6 +166,16 @@ def test_a_missing_topic_is_called_absent_and_a_present_one_is_not():
         assert matches(evidence, ranking).any() != absent
 
 
+def test_words_that_no_photo_fits_are_called_absent_before_any_mark():
+    space, topic, texts = named_things()
+    words = unit(texts[0] - texts.mean(axis=0))
+    others = space.vectors[topic != 0]
+    without = Space(others - np.outer(others @ words, words) / 2, space.blocks)
+    for library, absent in ((space, False), (without, True)):
+        evidence = evidence_of(library, wanted=words)
+        assert auto.estimate(evidence, auto.rank(evidence, DEFAULTS)).absent == absent
+
+
 def test_a_search_settles_and_a_new_kind_of_match_unsettles_it():
     space, topic = clusters(2000, topics=20, width=64)
     assert not auto.estimate(*search(space, topic == 0, 1)).settled

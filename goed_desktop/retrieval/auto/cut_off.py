@@ -17,6 +17,8 @@ ABSENT_CHANCE = 0.6
 SETTLED_ROUNDS = 2
 SETTLED_CHANGE = 0.05
 """The share of the matches that those last rounds may have added or removed."""
+_SIZES, _LEAST_FITS = (100, 2000), (0.03, 0.065)
+"""The best photos of a topic that is there reach these cosines, in libraries of these sizes."""
 
 
 def estimate(evidence: Evidence, ranking: Ranking) -> Estimate:
@@ -25,12 +27,23 @@ def estimate(evidence: Evidence, ranking: Ranking) -> Estimate:
         return Estimate(np.inf)
     belief = belief_behind(evidence, ranking)
     inside = evidence.rows[evidence.relevant & (evidence.rows >= 0)]
-    if not len(inside) and chance_of_absence(signs_of_absence(belief)) > ABSENT_CHANCE:
+    if not len(inside) and (
+        _nothing_fits_words(belief) or chance_of_absence(signs_of_absence(belief)) > ABSENT_CHANCE
+    ):
         return Estimate(np.inf, absent=True)
     found = int(evidence.allowed[inside].sum())
     scores = ranking.scores[belief.pool.rows]
     threshold = _best_cut(scores, belief.chances, belief.pool.stands_for, found)
     return Estimate(threshold, settled=_is_settled(belief))
+
+
+def _nothing_fits_words(belief: Belief) -> bool:
+    """Some photos always come first, so this goes by SigLIP's own cosine and not by rank."""
+    taught, top = belief.taught, belief.pool.rows[:50]
+    if taught.wanted is None or taught.relevant.any() or not len(top):
+        return False
+    least = np.interp(np.log(belief.pool.stands_for.sum()), np.log(_SIZES), _LEAST_FITS)
+    return bool(_best_few(taught.space.vectors[top] @ taught.wanted) < least)
 
 
 def signs_of_absence(belief: Belief) -> Floats:
