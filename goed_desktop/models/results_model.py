@@ -1,7 +1,9 @@
 """Keeps the results in step with the search and the library, without moving them under the user."""
 
+import sys
 import time
 from dataclasses import dataclass, replace
+from importlib import import_module
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -198,6 +200,13 @@ class ResultsModel(QObject):
         from_top, self._from_top = self._from_top, False
         self.changed.emit(from_top)
         self.note_look()
+        if (
+            not self.busy
+            and reply.query.method != Query.method
+            and "sklearn.svm" not in sys.modules
+        ):
+            # The SVMs need it from the first "no" on: load it while the user reads the questions.
+            self._worker.submit(lambda _: import_module("sklearn.svm"), bool)
 
     def _failed(self, message: str) -> None:
         self._outcome, self.results = None, Results()

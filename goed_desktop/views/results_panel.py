@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from goed_desktop.arrays import Ints
@@ -117,13 +118,13 @@ class ResultsPanel(QWidget):
 
     def _go_to_line(self) -> None:
         if (line := self.grid.tiles.line) is not None and len(self.grid.tiles):
-            self.grid.setFocus()
+            self.grid.setFocus(Qt.FocusReason.ShortcutFocusReason)
             self.grid.reveal(
                 self.grid.page.line_rect().adjusted(
                     0, -self.grid.page.pitch, 0, self.grid.page.pitch
                 )
             )
-            self.grid.go_to(max(0, line - 1))
+            self.grid.go_to(max(0, line - 1), keep=True)
 
     def _select_matches(self) -> None:
         self.grid.setFocus()
