@@ -1,9 +1,10 @@
 """Reproduces both papers' experiments into docs/papers.md and its plots.
 
-    python benchmarks/papers.py [DATA] [--parts LIST] [--jobs N]
+    python benchmarks/papers.py [DATA] [--parts LIST] [--jobs N] [--full]
 
 Each part's result is kept in build/papers, so a part can be run again alone, and `--parts ""`
-only redraws the page. All parts take about an hour of processor time.
+only redraws the page. All parts take about 35 minutes of processor time. `--full` gives the parts
+`small` and `sweep` as many queries as the paper did, and takes 40 minutes more.
 """
 
 import argparse
@@ -25,7 +26,6 @@ from goed_desktop.search.library import Library
 ROOT = Path(__file__).resolve().parents[1]
 RESULTS = ROOT / "build" / "papers"
 SIX_CLASSES = ["bld_lighthse", "obj_bus", "sc_forests", "sc_sunset", "sc_waves", "wl_horse"]
-SWEEP_QUERIES = 150
 
 
 def corel(args, features):
@@ -51,11 +51,14 @@ def large(args):
 
 
 def small(args):
-    return run(args, PROTOCOLS["goed-small"], *corel(args, "classic"))
+    protocol = PROTOCOLS["goed-small"]
+    return run(
+        args, protocol if args.full else replace(protocol, queries=900), *corel(args, "classic")
+    )
 
 
 def sweep(args):
-    protocol = replace(PROTOCOLS["goed-small"], rounds=4, queries=SWEEP_QUERIES)
+    protocol = replace(PROTOCOLS["goed-small"], rounds=4, queries=500 if args.full else 100)
     variants = [(str(power), "goed", {"gamma": 2.0**power}) for power in range(-10, 4)]
     return run(args, protocol, *corel(args, "classic"), [("ted", "ted", {}), *variants])
 
@@ -96,6 +99,7 @@ def main():
     parser.add_argument("data", nargs="?", type=Path, default=ROOT.parent / "shared" / "data")
     parser.add_argument("--parts", type=comma_list, default=list(PARTS), help=", ".join(PARTS))
     parser.add_argument("--jobs", type=int, default=-1)
+    parser.add_argument("--full", action="store_true")
     args = parser.parse_args()
     if unknown := set(args.parts) - set(PARTS):
         parser.error(f"unknown parts: {', '.join(unknown)}")

@@ -94,7 +94,10 @@ def small(report):
         ]
     )
     return figure, [
-        ["precision at 20", *(f"`{label}`" for label in report.labels)],
+        [
+            f"precision at 20, {len(report.trials)} queries",
+            *(f"`{label}`" for label in report.labels),
+        ],
         *(
             [f"after round {n}", *(f"{mean:.3f}" for mean in values[:, :, n].mean(axis=0))]
             for n in (1, 2)
@@ -120,7 +123,12 @@ def sweep(report):
         plots.curves(axes, ["top 10", "top 30", "top 50"], powers, means[:, 1:], margins[:, 1:])
         for ted, colour in zip(means[:, 0], COLOURS, strict=False):
             axes.axhline(ted, color=colour, linestyle="--", linewidth=1)
-    rows = [["γ", *(f"precision at {top}, minus TED's" for top in (10, 30, 50))]]
+    rows = [
+        [
+            f"γ, {len(report.trials)} queries",
+            *(f"precision at {top}, minus TED's" for top in (10, 30, 50)),
+        ]
+    ]
     for power in (-10, -4, -3, -2, -1, 0, 1, 3):
         last = [report.values(f"precision@{top}")[:, :, -1] for top in (10, 30, 50)]
         column = report.labels.index(str(power))
