@@ -5,7 +5,7 @@ python benchmarks/interaction.py PART FOLDER     prints its figures as JSON
 
 import json
 import os
-import resource
+import re
 import shutil
 import sys
 import tempfile
@@ -166,7 +166,9 @@ def rounds(folder):
             times.setdefault(method, []).extend(play(wants, 0.2) for _ in range(ROUNDS))
     search.clear()
     figures = {f"window {name}": slowest_but_a_twentieth(each) for name, each in times.items()}
-    return figures | {"memory": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
+    # Not getrusage, whose peak is inherited from the parent process.
+    peak = re.search(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())
+    return figures | {"memory": int(peak[1]) / 1024}
 
 
 def chores(folder):

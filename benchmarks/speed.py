@@ -1,4 +1,4 @@
-"""Prints every speed and memory figure beside its target. Run it on an idle machine.
+"""Prints every speed and memory figure beside its target. Run it on an idle Linux machine.
 
 python benchmarks/speed.py [--rclip-python PYTHON] [--sizes 100000,1000000] [--keep FOLDER]
 """

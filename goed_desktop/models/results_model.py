@@ -64,6 +64,7 @@ class ResultsModel(QObject):
         self._store, self._library, self._search = store, library, search
         self.results, self.arrangement = Results(), Arrangement()
         self._outcome: Outcome | None = None
+        self._matches: Ints | None = None
         self._need = self._put_off = Need.NOTHING
         self._held = self._expected = self._from_top = False
         self._scope, self._had_words = search.query.scope, search.query.has_words
@@ -71,6 +72,8 @@ class ResultsModel(QObject):
         self._worker = Worker(self)
         self._worker.failed.connect(self._failed)
         self._worker.busy_changed.connect(self.state_changed)
+        for signal in (self.changed, search.changed):
+            signal.connect(self._forget_matches)
         search.changed.connect(self._query_changed)
         library.opened.connect(self._library_opened)
         library.changed.connect(self._library_changed)
@@ -85,6 +88,13 @@ class ResultsModel(QObject):
         """Whether `update` would bring in marks or photos that were held back."""
         is_held_back = Need.RANKING in self._put_off or bool(self._put_off and self._held)
         return is_held_back and self.results.matching is not None
+
+    @property
+    def matches(self) -> Ints:
+        """The rows above the line, as the user sees them."""
+        if self._matches is None:
+            self._matches = self.results.matches_under(self._search.query)
+        return self._matches
 
     @property
     def asking(self) -> bool:
@@ -126,6 +136,9 @@ class ResultsModel(QObject):
             seen = self._store.seen(search)
             if len(more := np.union1d(seen, looked_at(self._outcome))) > len(seen):
                 self._store.set_seen(search, more)
+
+    def _forget_matches(self) -> None:
+        self._matches = None
 
     def _query_changed(self, need: Need) -> None:
         query = self._search.query

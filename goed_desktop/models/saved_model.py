@@ -17,6 +17,7 @@ from goed_desktop.models.worker import Worker
 from goed_desktop.progress import Progress
 from goed_desktop.search.library import Library
 from goed_desktop.search.search import Search
+from goed_desktop.search.threads import one_thread
 from goed_desktop.storage.exchange import export_search, import_search
 from goed_desktop.storage.store import Entry, Store
 
@@ -123,7 +124,8 @@ class SavedModel(QObject):
 def _review(library: Library, opened: int | None, progress: Progress) -> dict[int, int]:
     """Move the closed searches' marks along with their photos, and count new matches."""
     counts = {}
-    library.corpus()  # Ready for the first search, too.
+    with one_thread():  # Both are slow the first time: get that done before the first search.
+        library.corpus()
     with closing(Store()) as store:
         for entry in store.entries():
             progress("Reviewing", 0, 0)

@@ -56,8 +56,6 @@ class ResultsPanel(QWidget):
         grid.label_of = lambda tile: (
             "New" if grid.tiles.content(tile) in self._model.results.new else ""
         )
-        self.matches: Ints = np.empty(0, int)
-        """The rows above the line, as the user sees them."""
         self.heading, self.hint = label(role="heading"), ElidedLabel("hint")
         self._scope, self._chips = Scope(), row(gap=6)
         self._update = action_button(commands["update"], "Update results", "chip", "refresh")
@@ -104,6 +102,10 @@ class ResultsPanel(QWidget):
         self._model.state_changed.connect(self._show_state)
         self._library.status_changed.connect(self._show_words)
 
+    @property
+    def matches(self) -> Ints:
+        return self._model.matches
+
     def unselected_target(self) -> Ints:
         """The rows that an action is for while nothing is selected: only ever ones on show."""
         show, tiles = self._model.arrangement.show, self.grid.tiles
@@ -131,14 +133,12 @@ class ResultsPanel(QWidget):
         self.grid.select(np.isin(self.grid.tiles.rows, self.matches, kind="table"))
 
     def _show_results(self, from_top: bool) -> None:
-        self.matches = self._model.results.matches_under(self._search.query)
         self.grid.show_tiles(self._model.results.tiles, from_top=from_top)
         self._show_state()
 
     def _show_state(self) -> None:
         model, query = self._model, self._search.query
         how, is_ranked = model.arrangement, model.results.matching is not None
-        self.matches = model.results.matches_under(query)
         self.grid.buttons = tuple(ANSWERS) if is_ranked else (SIMILAR,)
         self.grid.line_is_movable = is_ranked and how.show.has_line and how.sort is Sort.USUAL
         self.sort.setItemText(0, "By folder" if query.is_empty else Sort.USUAL.value)
@@ -153,7 +153,8 @@ class ResultsPanel(QWidget):
         if query.scope != self._scope:
             self._show_scope(query.scope)
         self._show_selection()
-        self.grid.redraw()
+        if not model.asking:  # Or it would paint a list that is about to be replaced.
+            self.grid.redraw()
 
     def _show_selection(self) -> None:
         selected, is_browsing = len(self.grid.selection), self._search.query.is_empty
