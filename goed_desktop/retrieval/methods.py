@@ -140,6 +140,6 @@ METHODS: dict[str, Method] = {
 
 
 def method_named(name: str) -> Method:
-    if name not in METHODS:
+    if (method := METHODS.get(str(name).strip().lower())) is None:
         raise UserError(f"Unknown method {name!r}. Choose from {', '.join(METHODS)}.")
-    return METHODS[name]
+    return method

@@ -52,9 +52,11 @@ def import_search(path: Path) -> tuple[str, Query]:
         document = json.loads(path.read_bytes())
         if not isinstance(document, dict) or document.get("format") != _FORMAT:
             raise ValueError("it is not an exported search")
-        if document["version"] != _VERSION:
+        if str(document["version"]) != str(_VERSION):
             raise ValueError(f"its format, version {document['version']!r}, needs a newer program")
         return _parse(document)
+    except json.JSONDecodeError as error:
+        raise UserError(f"Cannot import {path}: it is not valid JSON ({error})") from error
     except KeyError as error:
         raise UserError(f"Cannot import {path}: {error} is missing or unknown") from error
     except (OSError, ValueError, TypeError, AttributeError, RecursionError) as error:
@@ -66,7 +68,7 @@ def _parse(document: encoding.Json) -> tuple[str, Query]:
     for key in ("name", "text", "avoid", "method"):
         if not isinstance(document[key], str):
             raise ValueError(f"{key!r} must be text")
-    method_named(document["method"])
+    document["method"] = method_named(document["method"]).name
     examples, marks = [], {}
     for photo in document["photos"]:
         sample, role = _sample(photo), photo["role"].upper()

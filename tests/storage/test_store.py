@@ -112,6 +112,7 @@ def exported(album):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_an_export_ranks_the_same_however_it_was_saved(exported, album, tmp_path, encoding):
     search, text = exported
+    text = text.replace('"auto"', '" Auto"')
     (file := tmp_path / "a.goedsearch").write_text(text, encoding, newline="\r\n")
     name, query = import_search(file)
     assert (name, Library(album, "moments").resume(query).results()) == ("Boats", search.results())
