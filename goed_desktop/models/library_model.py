@@ -41,7 +41,8 @@ class LibraryModel(QObject):
         self._scanned: Library | None = None
         self._in_view: str | None = None
         self._chores: list[Callable[[], object]] = []
-        self._notice, self._emptied, self._settled = "", False, False
+        self._notice, self._emptied = "", False
+        self._settled = False  # Indexing has ended, and the survey shows all that it did.
         self._indexer, self._reader, self._watcher = Worker(self), Worker(self), Watcher(self)
         self._reread = QTimer(self, singleShot=True)
         self._reread.timeout.connect(self._read)

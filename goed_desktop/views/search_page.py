@@ -21,7 +21,7 @@ class SearchPage(QSplitter):
         self.addWidget(self.results)
         self.setSizes([4700, 5300])
         self.questions.setVisible(not workspace.search.query.is_empty)
-        self.results.grid.hovered.connect(self._set_pointing)
+        self.results.grid.pointed_at.connect(self._set_pointing)
         self.results.grid.selection_changed.connect(self._hold)
         workspace.search.changed.connect(self._query_changed)
 
@@ -33,8 +33,8 @@ class SearchPage(QSplitter):
         self._is_viewing = is_viewing
         self._hold()
 
-    def _set_pointing(self, tile: int | None) -> None:
-        self._is_pointing = tile is not None or self.results.grid.underMouse()
+    def _set_pointing(self, is_pointing: bool) -> None:
+        self._is_pointing = is_pointing
         self._hold()
 
     def _hold(self) -> None:

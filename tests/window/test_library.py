@@ -4,7 +4,16 @@ import os
 import shutil
 import sqlite3
 
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QMessageBox, QPlainTextEdit
+from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QMessageBox,
+    QPlainTextEdit,
+)
 
 from goed_desktop.places import cache_folder
 from goed_desktop.search.query import Answer
@@ -174,3 +183,16 @@ def test_a_cache_deleted_under_the_open_window_is_rebuilt(user):
     user.wait_until(lambda: len(list(cache_folder().glob("previews*/*/*"))) == 24)
     user.settle()
     assert user.window.status.text.text() == "24 photos indexed"
+
+
+def test_new_photos_wait_until_the_pointer_has_left_the_results(user, album):
+    user.search_like(album / "boats" / "00.jpg")
+    between_tiles = user.results.tile_rect(0).topLeft() - QPoint(3, 3)
+    for point in (user.results.tile_rect(0).center(), between_tiles):
+        QTest.mouseMove(user.results.viewport(), point)
+    added = save(album / "boats" / "new.jpg", seed=50)
+    user.wait_until(lambda: user.workspace.results.outdated and user.workspace.library.complete)
+    user.settle()
+    assert added not in user.paths(user.results)
+    QApplication.sendEvent(user.results.viewport(), QEvent(QEvent.Type.Leave))
+    user.wait_until(lambda: added in user.paths(user.results))

@@ -49,7 +49,9 @@ class HandPanel(QSplitter):
         )
         for lane in self.lanes:
             for grid in (lane.questions, lane.results):
-                grid.hovered.connect(partial(self._point_at, grid))
+                grid.hovered.connect(partial(self._show_ranks, grid))
+                if not grid.asks:
+                    grid.pointed_at.connect(self._model.hold)
                 grid.selection_changed.connect(partial(self._follow_keys, grid))
         model.changed.connect(self._show_board)
         model.state_changed.connect(self._show_state)
@@ -73,10 +75,6 @@ class HandPanel(QSplitter):
     def _update(self) -> None:
         if self.isVisible():
             self._model.update()
-
-    def _point_at(self, grid: PhotoGrid, tile: int | None) -> None:
-        self._model.hold(not grid.asks and (tile is not None or grid.viewport().underMouse()))
-        self._show_ranks(grid, tile)
 
     def _follow_keys(self, grid: PhotoGrid) -> None:
         if grid.hasFocus() and len(grid.selection) == 1:

@@ -43,6 +43,8 @@ class PhotoGrid(TileView):
     """How many tiles the user wants above the line."""
     hovered = Signal(object)
     """The tile under the pointer, or None."""
+    pointed_at = Signal(bool)
+    """Whether the pointer is anywhere over the grid."""
 
     def __init__(
         self, thumbnails: Thumbnails, name: str, answer_of: AnswerOf, *, asks: bool = False
@@ -160,6 +162,7 @@ class PhotoGrid(TileView):
             self._drag_line(point)
         elif self._press is not None and not self.asks and _is_drag(point - self._press):
             self._press = None
+            self._point_at(None)  # Qt sends no leave event during a drag.
             self.drag_started.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -213,7 +216,9 @@ class PhotoGrid(TileView):
             self.mark(np.array([tile]), ANSWERS.get(spot, Answer.YES))
 
     def _point_at(self, point: QPoint | None) -> None:
-        self._pointer = point
+        was_inside, self._pointer = self._pointer is not None, point
+        if was_inside != (point is not None):
+            self.pointed_at.emit(not was_inside)
         tile, spot = (None, None) if point is None else self.spot_at(point)
         shape = Qt.CursorShape
         if point is not None and (self._dragged_line is not None or self._is_on_line(point)):
