@@ -11,3 +11,8 @@ class UnreadablePhoto(UserError):
 
 class ModelUnavailable(UserError):
     """A network's weights are not on disk and could not be fetched."""
+
+
+def reason_for(error: Exception) -> str:
+    """An error's cause in words, without the number and path that an OSError adds."""
+    return error.strerror if isinstance(error, OSError) and error.strerror else str(error)

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from goed_desktop.errors import UserError
+from goed_desktop.errors import UserError, reason_for
 from goed_desktop.progress import Cancelled, Progress
+from goed_desktop.text import counted
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Report:
     cancelled: bool = False
 
     def summary(self) -> str:
-        sentence = f"{self.verb} {len(self.done):,} photo{'' if len(self.done) == 1 else 's'}"
+        sentence = f"{self.verb} {counted(len(self.done), 'photo')}"
         if self.cancelled:
             sentence += " before you cancelled"
         if self.failed:
@@ -57,7 +58,3 @@ def act_on(
         except (OSError, UserError) as error:
             failed += [(photo, reason_for(error)) for photo in present]
     return Report(verb, tuple(done), tuple(failed))
-
-
-def reason_for(error: Exception) -> str:
-    return error.strerror if isinstance(error, OSError) and error.strerror else str(error)

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from goed_desktop.errors import UserError
+from goed_desktop.errors import UserError, reason_for
 from goed_desktop.evaluation.truth import Truth
 from goed_desktop.library.photos import Photos
 
@@ -25,7 +25,7 @@ def read_labels(path: Path, photos: Photos, folder: Path) -> Truth:
     try:
         return _read(_text_of(path), _Finder(photos, [folder, path.parent]))
     except (OSError, csv.Error, UserError) as error:
-        reason = getattr(error, "strerror", None) or error
+        reason = reason_for(error)
         raise UserError(f"Cannot use {path} as labels: {reason}") from error
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from goed_desktop.errors import UnreadablePhoto
+from goed_desktop.errors import UnreadablePhoto, reason_for
 from goed_desktop.library.catalogue import FILE_AT, Connection, State, file_key
 from goed_desktop.library.decode.formats import HEAD_BYTES, Kind, kind_of_content
 from goed_desktop.library.previews import Preview
@@ -51,7 +51,7 @@ class Failure(NamedTuple):
         if isinstance(error, OSError):
             # New permissions count as a change, but on Windows a refusal may be a passing lock.
             may_pass = os.name == "nt" or not isinstance(error, PermissionError)
-            return cls(State.UNREADABLE, error.strerror or str(error), may_pass)
+            return cls(State.UNREADABLE, reason_for(error), may_pass)
         with suppress(OSError), path.open("rb") as file:
             if kind_of_content(file.read(HEAD_BYTES)) is Kind.VIDEO:
                 return cls(State.VIDEO, "", False)

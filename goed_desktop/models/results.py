@@ -8,7 +8,7 @@ import numpy as np
 from goed_desktop.arrays import Floats, Ints, Mask
 from goed_desktop.library.identity import edited_versions
 from goed_desktop.library.photos import Photos
-from goed_desktop.models.tiles import Sort, Tiles, question_tiles, sorted_rows
+from goed_desktop.models.tiles import Sort, Tiles, question_tiles, sorted_rows, stacked_results
 from goed_desktop.retrieval.auto import doubted
 from goed_desktop.search.library import repairing
 from goed_desktop.search.outcome import Outcome
@@ -102,9 +102,9 @@ def present(
         matches = sorted_rows(corpus.photos, rows[:line], how.sort)
         tiles = Tiles(corpus.photos, np.concatenate([matches, rows[line:]]), line)
     return Results(
-        tiles.stacked(corpus, outcome.answers * 2 + outcome.is_match, how.opened),
+        stacked_results(tiles, outcome, how.opened),
         len(rows),
-        question_tiles(corpus, questions, outcome.evidence.allowed, outcome.answers),
+        question_tiles(outcome, questions),
         order[:count],
         outcome.pinned_scores,
         outcome.absent,

@@ -8,11 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QObject, Signal
 from PySide6.QtGui import QImage
 
 from goed_desktop.errors import UserError
 from goed_desktop.models.history import History, Reversal
+from goed_desktop.models.tiles import Tiles
 from goed_desktop.models.worker import Worker
 from goed_desktop.progress import Progress
 from goed_desktop.retrieval.settings import Settings
@@ -122,11 +124,16 @@ class SearchModel(QObject):
         need = Need.RANKING if rerank else Need.NOTHING
         self._edit("Mark", self.query.marked(samples, answer), need)
 
-    def next_round(self, rest: Iterable[Sample] = ()) -> None:
-        """Ask anew, after saying no to those of `rest` that have no answer."""
-        unanswered = [sample for sample in rest if not self.query.answer_to(sample.content)]
-        query = self.query.marked(unanswered, Answer.NO)
-        title = "Rest Are No" if unanswered else "Next Round"
+    def unanswered(self, questions: Tiles) -> list[Sample]:
+        """The files with no answer, on the tiles that show none."""
+        free = [t for t in range(len(questions)) if not self.answer_to(questions.content(t))]
+        samples = questions.samples(questions.rows_in(np.array(free, int)))
+        return [sample for sample in samples if not self.answer_to(sample.content)]
+
+    def next_round(self, noes: Sequence[Sample] = ()) -> None:
+        """Ask anew, after saying no to these."""
+        query = self.query.marked(noes, Answer.NO)
+        title = "Rest Are No" if noes else "Next Round"
         self._edit(title, query, Need.RANKING | Need.QUESTIONS)
 
     def set_cut(self, cut: Cut | None) -> None:

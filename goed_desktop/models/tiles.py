@@ -10,6 +10,7 @@ import numpy as np
 from goed_desktop.arrays import Ints, Mask
 from goed_desktop.library.photos import Photos
 from goed_desktop.search.corpus import Corpus
+from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.sample import Sample
 
 
@@ -112,13 +113,17 @@ def sorted_rows(photos: Photos, rows: Ints, sort: Sort) -> Ints:
     return rows[np.argsort(photos.date[rows] * (-1 if sort is Sort.NEWEST else 1), kind="stable")]
 
 
-def question_tiles(
-    corpus: Corpus, contents: tuple[int, ...], allowed: Mask, answers: Ints
-) -> Tiles:
+def stacked_results(tiles: Tiles, outcome: Outcome, opened: frozenset[int]) -> Tiles:
+    """A stack is parted by its files' answers, and by the line."""
+    return tiles.stacked(outcome.corpus, outcome.answers * 2 + outcome.is_match, opened)
+
+
+def question_tiles(outcome: Outcome, contents: tuple[int, ...]) -> Tiles:
     """One tile a question, which stands for those of its stack that have no other answer."""
+    corpus, allowed = outcome.corpus, outcome.evidence.allowed
     rows, places = corpus.photos.by_content.find(list(contents))
     rows, places = rows[allowed[rows]], places[allowed[rows]]
     rows = rows[np.unique(places, return_index=True)[1]]
     mates = np.setdiff1d(corpus.with_stack_mates(rows), rows)
     tiles = Tiles(corpus.photos, np.concatenate([rows, mates[allowed[mates]]]))
-    return replace(tiles.stacked(corpus, answers, frozenset()), rows=rows)
+    return replace(tiles.stacked(corpus, outcome.answers, frozenset()), rows=rows)

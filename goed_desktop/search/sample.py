@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from goed_desktop.arrays import Floats
-from goed_desktop.errors import UnreadablePhoto, UserError
+from goed_desktop.errors import UnreadablePhoto, UserError, reason_for
 from goed_desktop.library.decode import PREVIEW_SIDE, decode, encode_preview
 from goed_desktop.library.previews import PreviewCache, content_of, make_preview
 
@@ -39,7 +39,7 @@ class Sample:
             content = content_of(file)
             preview = PreviewCache().get(content) or make_preview(file, content)
         except (OSError, UnreadablePhoto) as error:
-            reason = getattr(error, "strerror", None) or error
+            reason = reason_for(error)
             name = path if path.name else "the picture"
             raise UserError(f"Cannot use {name} as a photo: {reason}") from error
         return cls(content, path, preview.jpeg)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from goed_desktop.errors import UserError
+from goed_desktop.errors import UserError, reason_for
 from goed_desktop.library.features import FEATURES
 from goed_desktop.retrieval.methods import method_named
 from goed_desktop.search.corpus import Corpus
@@ -60,7 +60,7 @@ def import_search(path: Path) -> tuple[str, Query]:
     except KeyError as error:
         raise UserError(f"Cannot import {path}: {error} is missing or unknown") from error
     except (OSError, ValueError, TypeError, AttributeError, RecursionError) as error:
-        reason = getattr(error, "strerror", None) or error
+        reason = reason_for(error)
         raise UserError(f"Cannot import {path}: {reason}") from error
 
 

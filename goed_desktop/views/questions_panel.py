@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from goed_desktop.models.workspace import Workspace
@@ -34,10 +33,8 @@ class QuestionsPanel(QWidget):
         self._results.state_changed.connect(self._show_state)
 
     def _rest_are_no(self) -> None:
-        tiles = self.grid.tiles
-        unanswered = [t for t in range(len(tiles)) if not self._search.answer_to(tiles.content(t))]
         if self._may_go_on():
-            self._search.next_round(tiles.samples(tiles.rows_in(np.array(unanswered, int))))
+            self._search.next_round(self._search.unanswered(self.grid.tiles))
 
     def _next_round(self) -> None:
         if self._may_go_on():

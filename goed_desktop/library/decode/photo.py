@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 from PIL import Image
 from PIL.ExifTags import Base
 
-from goed_desktop.errors import UnreadablePhoto
+from goed_desktop.errors import UnreadablePhoto, reason_for
 from goed_desktop.library.decode.colour import to_srgb
 from goed_desktop.library.decode.common import open_common
 from goed_desktop.library.decode.formats import HEAD_BYTES, Kind, format_of, kind_of_content
@@ -50,7 +50,7 @@ def decode(source: Path | bytes, short_side: int | None = None) -> Decoded:
         with _file(source) as file:
             return _decode(file, short_side)
     except OSError as error:
-        raise UnreadablePhoto(f"cannot be read: {error.strerror or error}") from error
+        raise UnreadablePhoto(f"cannot be read: {reason_for(error)}") from error
 
 
 def _file(source: Path | bytes) -> BinaryIO:

@@ -12,7 +12,7 @@ from goed_desktop.arrays import Ints, Mask
 from goed_desktop.errors import UserError
 from goed_desktop.models.compare.ledger import Ledger, Questions
 from goed_desktop.models.compare.lineup import Column
-from goed_desktop.models.tiles import Tiles, question_tiles
+from goed_desktop.models.tiles import Tiles, question_tiles, stacked_results
 from goed_desktop.progress import Progress
 from goed_desktop.search.corpus import Corpus
 from goed_desktop.search.outcome import Outcome
@@ -128,8 +128,8 @@ def _standing(turn: Turn, alone: Mask, request: Request) -> Standing:
         tiles = Tiles(corpus.photos, rows, line=int(outcome.is_match[rows].sum()))
     return Standing(
         turn,
-        question_tiles(corpus, turn.questions, outcome.evidence.allowed, outcome.answers),
-        tiles.stacked(corpus, outcome.answers * 2 + outcome.is_match, request.opened),
+        question_tiles(outcome, turn.questions),
+        stacked_results(tiles, outcome, request.opened),
         ranks,
         lone,
         outcome.matches,

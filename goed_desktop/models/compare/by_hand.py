@@ -113,11 +113,8 @@ class ByHand(QObject):
             self._request()
 
     def _unanswered(self) -> list[Sample]:
-        rest = []
-        for tiles in (standing.questions for standing in self.board.standings.values()):
-            free = [t for t in range(len(tiles)) if not self._search.answer_to(tiles.content(t))]
-            rest += tiles.samples(tiles.rows_in(np.array(free, int)))
-        return [sample for sample in rest if not self._search.answer_to(sample.content)]
+        standings = self.board.standings.values()
+        return [sample for each in standings for sample in self._search.unanswered(each.questions)]
 
     def _become(self, ledger: Ledger) -> Reversal:
         before, self.ledger = self.ledger, ledger

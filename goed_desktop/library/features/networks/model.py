@@ -9,7 +9,7 @@ from pathlib import Path
 import xxhash
 
 from goed_desktop import places
-from goed_desktop.errors import ModelUnavailable
+from goed_desktop.errors import ModelUnavailable, reason_for
 from goed_desktop.library.features.networks.download import Source, fetch
 from goed_desktop.progress import Progress, silent
 
@@ -72,7 +72,7 @@ class Model:
                 if not is_done():  # Another process may have done it while this one waited.
                     self._write(self._download(progress), progress)
         except OSError as error:
-            reason = error.strerror or error
+            reason = reason_for(error)
             raise ModelUnavailable(f"cannot save the model in {self.folder}: {reason}") from error
 
     @contextmanager
