@@ -75,7 +75,7 @@ def python_packages() -> list[str]:
 
 
 def qt_packages() -> list[str]:
-    from goed_desktop.qt_libraries import BY_PLATFORM, missing
+    from goed_desktop.base.qt_libraries import BY_PLATFORM, missing
 
     packages = {package for platform in BY_PLATFORM for package in missing(platform).values()}
     if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):

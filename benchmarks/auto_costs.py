@@ -6,11 +6,12 @@ import auto_sets
 import numpy as np
 from auto_sets import BOTH
 
-from goed_desktop.library.decode import PREVIEW_SIDE, decode
 from goed_desktop.library.features import visual, words
-from goed_desktop.library.features.networks import dinov2
-from goed_desktop.library.features.networks.download import fetch
-from goed_desktop.library.features.networks.runtime import open_session, pixels_of
+from goed_desktop.media.decode import decode
+from goed_desktop.media.preview import PREVIEW_SIDE
+from goed_desktop.vision.networks import dinov2
+from goed_desktop.vision.networks.download import fetch
+from goed_desktop.vision.networks.runtime import open_session, pixels_of
 
 PHOTOS = 30
 

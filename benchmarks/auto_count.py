@@ -4,7 +4,7 @@ import auto_sets
 import numpy as np
 from auto_sets import BOTH, NAMELESS, REPORTING, WIDESPREAD, name_of
 
-from goed_desktop.search.query import Query
+from goed_desktop.search.query.query import Query
 from goed_desktop.search.search import Search
 
 TRUTHS = (0, 1, 5, 50)

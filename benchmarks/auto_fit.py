@@ -19,8 +19,8 @@ from threadpoolctl import threadpool_limits
 from goed_desktop.evaluation.truth import Truth
 from goed_desktop.retrieval.auto.blend import Signals, chance, kinds_of
 from goed_desktop.retrieval.auto.pool import HEAD, SURVEY
-from goed_desktop.search.corpus import Corpus
-from goed_desktop.search.query import Answer
+from goed_desktop.search.corpus.corpus import Corpus
+from goed_desktop.search.query.query import Answer
 
 FILE = ROOT / "resources" / "blend.json"
 

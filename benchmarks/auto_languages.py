@@ -5,7 +5,7 @@ import numpy as np
 from auto_sets import REPORTING, TUNING
 
 from goed_desktop.evaluation.metrics import average_precision
-from goed_desktop.search.query import Query
+from goed_desktop.search.query.query import Query
 from goed_desktop.search.search import Search
 
 TRANSLATIONS = {

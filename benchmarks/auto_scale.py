@@ -24,7 +24,7 @@ from goed_desktop.evaluation.arena import click_on
 from goed_desktop.retrieval import auto, linear
 from goed_desktop.retrieval.marks import unmarked
 from goed_desktop.retrieval.order import best_rows
-from goed_desktop.search.query import Answer, Query
+from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.search import Search
 
 ROUNDS, COMPARED = 7, (0, 2, 6)

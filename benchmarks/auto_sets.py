@@ -12,7 +12,7 @@ from goed_desktop.evaluation.labels import read_labels
 from goed_desktop.evaluation.tasks import held_out
 from goed_desktop.evaluation.truth import Truth
 from goed_desktop.search.library import Library
-from goed_desktop.search.query import Answer, Query
+from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.search import Search
 
 ROOT = Path(__file__).resolve().parents[1]

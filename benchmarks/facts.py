@@ -20,14 +20,14 @@ from pathlib import Path
 import numpy as np
 
 from goed_desktop import Library, Scope
+from goed_desktop.base.locations import resource
+from goed_desktop.base.progress import silent
 from goed_desktop.library.catalogue import catalogue, changing
-from goed_desktop.library.facts.fields import Facts
 from goed_desktop.library.facts.index import store_terms
 from goed_desktop.library.facts.records import note_sidecars, refresh_facts
 from goed_desktop.library.facts.terms import terms_of
 from goed_desktop.library.photos import Photos
-from goed_desktop.places import resource
-from goed_desktop.progress import silent
+from goed_desktop.media.metadata.fields import Facts
 from goed_desktop.search.box.suggestions import suggest
 from goed_desktop.search.box.vocabulary import Vocabulary
 

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from goed_desktop.library.estimates import SAMPLE
+from goed_desktop.library.cache.estimates import SAMPLE
 
 PREPARE = """
 from goed_desktop.library.features import FEATURES

@@ -55,7 +55,7 @@ def launch(folder):
 def api(folder):
     from goed_desktop import Library
     from goed_desktop.retrieval.methods import METHODS
-    from goed_desktop.search.query import Answer
+    from goed_desktop.search.query.query import Answer
 
     library = Library(folder, "visual")
     library.index()
@@ -87,7 +87,7 @@ def api(folder):
 
 
 def rounds(folder):
-    from goed_desktop.search.query import Answer
+    from goed_desktop.search.query.query import Answer
 
     def resident(kind):
         return int(re.search(rf"{kind}:\s+(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
@@ -126,8 +126,8 @@ def rounds(folder):
 
 def chores(folder):
     from goed_desktop import actions
-    from goed_desktop.search.stacks import find_stacks
-    from goed_desktop.search.tiles import Sort
+    from goed_desktop.search.corpus.stacks import find_stacks
+    from goed_desktop.search.display.tiles import Sort
 
     ui = Window(folder)
     search, results, commands = ui.models.search, ui.models.results, ui.window.commands

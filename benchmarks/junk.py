@@ -19,8 +19,9 @@ from copy_cases import encoded
 from PIL import Image
 
 from goed_desktop import Library
-from goed_desktop.library.decode import PREVIEW_SIDE, decode
-from goed_desktop.library.measurements import measure
+from goed_desktop.media.decode import decode
+from goed_desktop.media.preview import PREVIEW_SIDE
+from goed_desktop.vision.measurements import measure
 
 WANTED = {
     "blurry": (cases.out_of_focus, cases.shaken),

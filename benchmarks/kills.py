@@ -29,7 +29,7 @@ def victim(folder: str) -> None:
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
-    from goed_desktop.search.query import Answer
+    from goed_desktop.search.query.query import Answer
     from goed_desktop.views.application import open_window
 
     app = QApplication([])
@@ -92,8 +92,8 @@ def kill_once(folder: Path, rng: random.Random, after: str | None) -> tuple[floa
 def measure(kills: int, scratch: Path, seed: int = 0) -> dict[str, float]:
     """It works in whatever GOED_DESKTOP_HOME names."""
     from goed_desktop import Library
-    from goed_desktop.library.decode import open_preview
-    from goed_desktop.search.sample import Sample
+    from goed_desktop.media.preview import open_preview
+    from goed_desktop.search.query.sample import Sample
     from goed_desktop.storage.store import Store
 
     rng, folder = random.Random(seed), scratch / "photos"

@@ -14,15 +14,15 @@ import numpy as np
 import text_matching
 
 from goed_desktop import Library
+from goed_desktop.arrays.text_search import english_words
+from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.catalogue import Connection, catalogue, changing
-from goed_desktop.library.facts.fields import Facts
 from goed_desktop.library.facts.index import store_terms
 from goed_desktop.library.facts.terms import terms_of
 from goed_desktop.library.features import FEATURES, Description
-from goed_desktop.library.ocr import cache as ocr_cache
-from goed_desktop.library.text_search import english_words
-from goed_desktop.library.vectors import VectorCache
-from goed_desktop.search.corpus import Corpus
+from goed_desktop.library.written import cache as ocr_cache
+from goed_desktop.media.metadata.fields import Facts
+from goed_desktop.search.corpus.corpus import Corpus
 
 A_FOLDER = 200
 A_FILE = 10_000

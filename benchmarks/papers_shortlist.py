@@ -13,9 +13,9 @@ import numpy as np
 
 from goed_desktop.evaluation.truth import Truth
 from goed_desktop.retrieval import expansion
-from goed_desktop.search.corpus import Corpus
+from goed_desktop.search.corpus.corpus import Corpus
 from goed_desktop.search.library import Library
-from goed_desktop.search.query import Answer, Query
+from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.search import Search
 
 SIZE, SEARCHES, NOISE = 100_000, 20, 0.02

@@ -8,8 +8,8 @@ from goed_desktop.evaluation.truth import Truth
 from goed_desktop.retrieval.kernels import kernel_for
 from goed_desktop.retrieval.rankers import svm
 from goed_desktop.retrieval.settings import Settings
-from goed_desktop.search.corpus import Corpus
-from goed_desktop.search.query import Answer, Query
+from goed_desktop.search.corpus.corpus import Corpus
+from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.search import Search
 
 INNER, OUTER, PICKS = 30, 30, 8

@@ -20,12 +20,13 @@ from goed_desktop.evaluation.protocols import PROTOCOLS
 from goed_desktop.evaluation.race import evaluate
 from goed_desktop.evaluation.report import margin_of
 from goed_desktop.evaluation.truth import Truth
-from goed_desktop.library.decode import PREVIEW_SIDE, decode, encode_preview, open_preview
 from goed_desktop.library.features import FEATURES, words
-from goed_desktop.library.features.networks import dinov2, siglip
-from goed_desktop.library.features.networks.download import fetch
-from goed_desktop.library.features.networks.runtime import open_session, pixels_of
-from goed_desktop.search.corpus import Corpus
+from goed_desktop.media.decode import decode
+from goed_desktop.media.preview import PREVIEW_SIDE, encode_preview, open_preview
+from goed_desktop.search.corpus.corpus import Corpus
+from goed_desktop.vision.networks import dinov2, siglip
+from goed_desktop.vision.networks.download import fetch
+from goed_desktop.vision.networks.runtime import open_session, pixels_of
 
 TOWERS = {"visual": partial(dinov2.image_tower, regions=1), "words": siglip.image_tower}
 TARGET = -0.01

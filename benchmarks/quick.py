@@ -13,12 +13,12 @@ import numpy as np
 from auto_sets import DATA, REPORTING, named_corel, scenes
 
 from goed_desktop.evaluation.metrics import average_precision, f1
-from goed_desktop.library.estimates import sample_of
+from goed_desktop.library.cache.estimates import sample_of
+from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.features.words import WORDS
-from goed_desktop.library.vectors import VectorCache
-from goed_desktop.search.corpus import Corpus
+from goed_desktop.search.corpus.corpus import Corpus
 from goed_desktop.search.library import QUICK_STEPS
-from goed_desktop.search.query import Query
+from goed_desktop.search.query.query import Query
 from goed_desktop.search.search import Search
 
 TARGET = 0.9

@@ -14,9 +14,9 @@ import auto_sets as sets
 import numpy as np
 
 from goed_desktop.evaluation.metrics import f1
-from goed_desktop.search import sorting
-from goed_desktop.search.query import Answer, Query
-from goed_desktop.search.sample import Sample
+from goed_desktop.organise import sorting
+from goed_desktop.search.query.query import Answer, Query
+from goed_desktop.search.query.sample import Sample
 from goed_desktop.search.search import Search
 from goed_desktop.search.session import Need, Request
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from goed_desktop.library.photos import Photos
-from goed_desktop.search.stacks import find_stacks
+from goed_desktop.search.corpus.stacks import find_stacks
 
 TARGET_SECONDS = {10_000: 0.02, 100_000: 0.2, 1_000_000: 2}
 

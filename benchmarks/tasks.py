@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog
 
 from goed_desktop import Library, Scope
 from goed_desktop.models.albums.export import export_albums
-from goed_desktop.search.query import Query
+from goed_desktop.search.query.query import Query
 
 ALBUMS = ("a boat", "kitchen", "snowy mountains", "cars in a street", "flowers", "a bedroom")
 

@@ -19,13 +19,14 @@ from pathlib import Path
 import numpy as np
 import text_sets
 
-from goed_desktop.library.decode import PREVIEW_SIDE, decode
+from goed_desktop.base.opencv import opencv
 from goed_desktop.library.features import FEATURES
-from goed_desktop.library.features.opencv import opencv
-from goed_desktop.library.ocr.networks import Networks
-from goed_desktop.library.ocr.phrase import Phrase, searchable
-from goed_desktop.library.ocr.probes import photo_odds
-from goed_desktop.library.ocr.reader import read
+from goed_desktop.library.written.phrase import Phrase, searchable
+from goed_desktop.media.decode import decode
+from goed_desktop.media.preview import PREVIEW_SIDE
+from goed_desktop.vision.ocr.networks import Networks
+from goed_desktop.vision.ocr.probes import photo_odds
+from goed_desktop.vision.ocr.reader import read
 
 WITH_TEXT = {"receipt": 16, "screenshot": 16, "page": 8, "label": 16, "sign": 150}
 WITHOUT = {"scene": 300, "plain": 20}

@@ -21,9 +21,10 @@ from scipy.ndimage import maximum_filter
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
-from goed_desktop.library.decode import PREVIEW_SIDE, decode
 from goed_desktop.library.features import FEATURES
-from goed_desktop.library.ocr.networks import CELL, Networks
+from goed_desktop.media.decode import decode
+from goed_desktop.media.preview import PREVIEW_SIDE
+from goed_desktop.vision.ocr.networks import CELL, Networks
 
 ROOT = Path(__file__).parents[1]
 FONTS = [

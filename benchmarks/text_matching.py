@@ -9,10 +9,10 @@ import time
 
 import numpy as np
 
+from goed_desktop.arrays.text_search import english_words
 from goed_desktop.library.catalogue import catalogue, changing
-from goed_desktop.library.ocr import cache
-from goed_desktop.library.ocr.line import Line
-from goed_desktop.library.text_search import english_words
+from goed_desktop.library.written import cache
+from goed_desktop.vision.ocr.line import Line
 
 PHOTOS, WORDS = 100_000, 40
 TYPED = "the", "total", "station", "international", "parking ticket", "42.50", "东京"

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from goed_desktop.library.ocr.networks import Networks
-from goed_desktop.library.ocr.phrase import Phrase, searchable
-from goed_desktop.library.ocr.reader import read
+from goed_desktop.library.written.phrase import Phrase, searchable
+from goed_desktop.vision.ocr.networks import Networks
+from goed_desktop.vision.ocr.reader import read
 
 SAMPLES = {
     "Sans": {

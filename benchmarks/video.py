@@ -97,7 +97,7 @@ def finding(photos: list[Path], clips: Path, scratch: Path) -> None:
 def length(photos: list[Path], clips: Path, scratch: Path) -> None:
     """Clips of 1, 4 and 30 shots. A long one near the top must be right as often as a short one."""
     from goed_desktop import Library
-    from goed_desktop.search import moments
+    from goed_desktop.search.corpus import moments
 
     labels = defaultdict(set)
     with (photos[0].parents[1] / "labels.csv").open() as file:

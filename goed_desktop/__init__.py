@@ -3,20 +3,27 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 
 if TYPE_CHECKING:
     from goed_desktop.search.library import Library
-    from goed_desktop.search.sample import Sample
-    from goed_desktop.search.scope import Scope
+    from goed_desktop.search.query.sample import Sample
+    from goed_desktop.search.query.scope import Scope
     from goed_desktop.search.search import Match, Search
 
 __all__ = ["Library", "Match", "Sample", "Scope", "Search", "UserError"]
 
+_MODULES = {
+    "Library": "library",
+    "Match": "search",
+    "Sample": "query.sample",
+    "Scope": "query.scope",
+    "Search": "search",
+}
+
 
 def __getattr__(name: str) -> object:
     """Import on first use, so that `goed-desktop --help` does not wait for the decoders."""
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "search" if name == "Match" else name.lower()
-    return getattr(import_module(f"goed_desktop.search.{module}"), name)
+    return getattr(import_module(f"goed_desktop.search.{_MODULES[name]}"), name)

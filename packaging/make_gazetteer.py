@@ -21,9 +21,9 @@ import numpy as np
 from babel.localedata import locale_identifiers
 from scipy.spatial import KDTree
 
-from goed_desktop.library.gazetteer import Level
-from goed_desktop.library.text_search import fold
-from goed_desktop.places import resource
+from goed_desktop.arrays.text_search import fold
+from goed_desktop.base.locations import resource
+from goed_desktop.library.facts.gazetteer import Level
 
 DEBIAN = Path("/usr/share/libtimezonemap/ui")
 WORD_LISTS = [Path("/usr/share/dict", f"{kind}-english") for kind in ("american", "british")]

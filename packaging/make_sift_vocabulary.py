@@ -11,9 +11,9 @@ import numpy as np
 from PIL import ImageOps
 from sklearn.cluster import KMeans
 
-from goed_desktop import places
-from goed_desktop.library.decode import decode
+from goed_desktop.base import locations
 from goed_desktop.library.features.classic import VISUAL_WORDS, VOCABULARY, sift_descriptors
+from goed_desktop.media.decode import decode
 
 SIDES = (80, 112, 160, 224, 288, 400)
 MOST_FROM_A_VIEW = 500  # Or foliage would claim most of the words.
@@ -29,7 +29,7 @@ def main(folder: str) -> None:
                 found = sift_descriptors(np.asarray(view))
                 samples.append(random.permutation(found)[:MOST_FROM_A_VIEW])
     means = KMeans(VISUAL_WORDS, max_iter=50, random_state=0).fit(np.concatenate(samples))
-    np.save(places.resource(VOCABULARY), np.rint(means.cluster_centers_).astype(np.uint8))
+    np.save(locations.resource(VOCABULARY), np.rint(means.cluster_centers_).astype(np.uint8))
 
 
 if __name__ == "__main__":

@@ -11,9 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
-from goed_desktop import places, vocabulary
+from goed_desktop.arrays import vocabulary
+from goed_desktop.arrays.quantised import Quantised
+from goed_desktop.base import locations
 from goed_desktop.library.features import words
-from goed_desktop.quantised import Quantised
 
 # WordNet's lexicographer files.
 THINGS = {5, 6, 13, 17, 20}  # Animals, artefacts, food, natural objects and plants.
@@ -63,7 +64,7 @@ def main(folder):
     vectors = np.array([words.prompted(noun) for noun in chosen])
     mean = vectors.mean(axis=0)
     coded = Quantised.of(vectors - mean)._asdict()
-    file = places.resource(vocabulary.FILE)
+    file = locations.resource(vocabulary.FILE)
     about = {"personal": personal, "uses": uses(Path(folder), chosen)}
     np.savez_compressed(file, nouns=chosen, mean=mean, **about, **coded)
 

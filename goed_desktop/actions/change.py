@@ -10,7 +10,7 @@ from typing import Self
 
 from goed_desktop.actions.folders import Anchor
 from goed_desktop.actions.steps import STEPS, Step, Trash
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 
 SystemTrash = Callable[[Path], Path | None]
 """Trashes a file so that it can be restored, or raises. Returns its place, if the system tells."""

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from goed_desktop.errors import UserError, reason_for
+from goed_desktop.base.errors import UserError, reason_for
 
 
 def open_photo(path: Path) -> None:

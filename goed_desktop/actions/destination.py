@@ -10,7 +10,7 @@ from goed_desktop.actions import files
 from goed_desktop.actions.sidecars import Companion
 from goed_desktop.library.companions import NameIndex, renamed
 from goed_desktop.library.companions import companions as companions_by_name
-from goed_desktop.library.hashing import whole_hash
+from goed_desktop.media.hashing import whole_hash
 
 Targets = dict[Path, Path]
 """Where each file goes."""

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from goed_desktop.actions.files import create_new, numbered
-from goed_desktop.errors import UserError, reason_for
+from goed_desktop.base.errors import UserError, reason_for
 
 
 def write_csv(rows: Iterable[tuple[Path, float | None]], target: Path) -> Path:

@@ -12,7 +12,7 @@ from pathlib import Path
 import xxhash
 
 from goed_desktop.actions.macos import copy_tags, flush
-from goed_desktop.library.hashing import whole_hash
+from goed_desktop.media.hashing import whole_hash
 
 _LONGEST_NAME = 255  # In bytes, on the usual file systems.
 _AS_COPY = re.compile(r"((\b|_)(copy|copie|kopie|copia)( \d+)?\)?|\(\d+\))\.\w+$", re.IGNORECASE)

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from goed_desktop.errors import UserError
-from goed_desktop.places import data_folder
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.locations import data_folder
 
 # Folders that macOS shows as one file, and whose programs keep a database of what is inside.
 _PACKAGES = (

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from goed_desktop.actions.change import Change
 from goed_desktop.actions.result import Verb
-from goed_desktop.errors import UserError
-from goed_desktop.places import data_folder
-from goed_desktop.text import counted
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.locations import data_folder
+from goed_desktop.base.text import counted
 
 ACTIONS_KEPT = 20
 _SCHEMA = """

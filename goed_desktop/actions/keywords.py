@@ -10,9 +10,9 @@ from goed_desktop.actions.result import ActionResult, Verb
 from goed_desktop.actions.runner import Runner
 from goed_desktop.actions.sidecars import Sidecars, families
 from goed_desktop.actions.steps import Step, Write
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.library.companions import fold
-from goed_desktop.library.decode import is_raw_name
+from goed_desktop.media.formats import is_raw_name
 
 
 def write_keyword(runner: Runner, paths: Iterable[Path], keyword: str) -> ActionResult:
@@ -58,8 +58,8 @@ def _steps(photo: Path, family: list[Path], sidecars: Sidecars, keyword: str) ->
 
 def _seed(photo: Path, sidecars: Iterable[bytes]) -> bytes:
     """A new sidecar hides the photo's keywords and rating from other programs, so repeats them."""
-    from goed_desktop.library.facts.blocks import read_blocks  # Exiv2 takes a while to load.
-    from goed_desktop.library.facts.embedded import embedded_facts
+    from goed_desktop.media.metadata.blocks import read_blocks  # Exiv2 takes a while to load.
+    from goed_desktop.media.metadata.embedded import embedded_facts
 
     facts = embedded_facts(photo)
     return xmp.new_packet([*sidecars, read_blocks(photo).xmp], facts.keywords, facts.rating)

@@ -9,8 +9,8 @@ from pathlib import Path
 from goed_desktop.actions.files import entry
 from goed_desktop.actions.folders import refuse_package
 from goed_desktop.actions.steps import Link
-from goed_desktop.errors import UserError
-from goed_desktop.progress import Progress
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.progress import Progress
 
 
 class Links:

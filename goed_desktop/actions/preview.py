@@ -9,8 +9,8 @@ from goed_desktop.actions.folders import refuse_package
 from goed_desktop.actions.links import Links
 from goed_desktop.actions.sidecars import Sidecars
 from goed_desktop.actions.trash import refuse_linked
-from goed_desktop.errors import UserError, reason_for
-from goed_desktop.progress import Progress
+from goed_desktop.base.errors import UserError, reason_for
+from goed_desktop.base.progress import Progress
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 
-from goed_desktop.library.decode import Kind, kind_of_name
-from goed_desktop.text import photos_and_videos
+from goed_desktop.base.text import photos_and_videos
+from goed_desktop.media.formats import Kind, kind_of_name
 
 
 class Verb(Enum):

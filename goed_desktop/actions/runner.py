@@ -15,10 +15,10 @@ from goed_desktop.actions.folders import Anchor, Unplugged, refuse_package
 from goed_desktop.actions.journal import Journal, open_journal
 from goed_desktop.actions.result import ActionResult, Verb
 from goed_desktop.actions.steps import tidy, written_by
-from goed_desktop.errors import UserError, reason_for
-from goed_desktop.places import data_folder
-from goed_desktop.progress import Cancelled, Progress
-from goed_desktop.text import printable
+from goed_desktop.base.errors import UserError, reason_for
+from goed_desktop.base.locations import data_folder
+from goed_desktop.base.progress import Cancelled, Progress
+from goed_desktop.base.text import printable
 
 
 class Task(NamedTuple):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from goed_desktop.actions import files, system_trash
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 
 _CHANGED = "the file has changed since"
 

@@ -14,7 +14,7 @@ from goed_desktop.actions.result import ActionResult, Verb
 from goed_desktop.actions.runner import Runner
 from goed_desktop.actions.sidecars import Companion, Sidecars, families
 from goed_desktop.actions.steps import Copy, Link, Merge, Move, Step
-from goed_desktop.errors import UserError, reason_for
+from goed_desktop.base.errors import UserError, reason_for
 
 
 def copy_photos(runner: Runner, paths: Iterable[Path], folder: Path) -> ActionResult:

@@ -11,7 +11,7 @@ from goed_desktop.actions.result import ActionResult, Verb
 from goed_desktop.actions.runner import Runner
 from goed_desktop.actions.sidecars import Sidecars, families
 from goed_desktop.actions.steps import Link, Step, Trash
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 
 
 def trash_photos(

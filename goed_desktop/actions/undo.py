@@ -11,7 +11,7 @@ from goed_desktop.actions.result import ActionResult, Verb
 from goed_desktop.actions.runner import Runner, Task
 from goed_desktop.actions.steps import Link, Restore
 from goed_desktop.actions.transfer import MovePlanner
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 
 
 def undoable_actions() -> list[Action]:

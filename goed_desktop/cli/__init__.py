@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from goed_desktop.errors import UserError
-from goed_desktop.text import printable
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.text import printable
 
 COMMANDS = {
     "index": "read a folder's photos, so that searches start at once",

@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.text import counted, printable
 from goed_desktop.cli import options
 from goed_desktop.cli.terminal import progress_bar
-from goed_desktop.errors import UserError
 from goed_desktop.evaluation.protocols import PROTOCOLS, STARTS, Protocol, protocol_named
 from goed_desktop.retrieval.methods import METHODS, method_named
-from goed_desktop.text import counted, printable
 
 if TYPE_CHECKING:
     from goed_desktop.evaluation.truth import Truth

@@ -4,9 +4,9 @@ import argparse
 import json
 import sys
 
+from goed_desktop.base.text import photos_and_videos, printable
 from goed_desktop.cli import options
 from goed_desktop.cli.terminal import progress_bar
-from goed_desktop.text import photos_and_videos, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.library.features import FEATURES, TEXT
 from goed_desktop.retrieval.settings import SETTINGS, Settings
 

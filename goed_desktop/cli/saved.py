@@ -5,12 +5,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.text import counted, printable
 from goed_desktop.cli.terminal import progress_bar
-from goed_desktop.errors import UserError
-from goed_desktop.text import counted, printable
 
 if TYPE_CHECKING:
-    from goed_desktop.search.query import Query
+    from goed_desktop.search.query.query import Query
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

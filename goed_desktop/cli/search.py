@@ -8,14 +8,14 @@ from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
 
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.text import counted, printable
 from goed_desktop.cli import options
 from goed_desktop.cli.terminal import progress_bar
-from goed_desktop.errors import UserError
 from goed_desktop.retrieval.methods import METHODS, method_named
-from goed_desktop.text import counted, printable
 
 if TYPE_CHECKING:
-    from goed_desktop.search.query import Query
+    from goed_desktop.search.query.query import Query
 
 _FILTERS = ("since", "until", "place", "mentions", "rating", "only")
 
@@ -97,8 +97,8 @@ def run(args: argparse.Namespace) -> None:
 
 def _query(args: argparse.Namespace) -> "Query":
     from goed_desktop.cli.saved import saved_query
-    from goed_desktop.search.query import Answer, Query
-    from goed_desktop.search.sample import Sample
+    from goed_desktop.search.query.query import Answer, Query
+    from goed_desktop.search.query.sample import Sample
 
     query = saved_query(args.saved) if args.saved else Query()
     like, yes, no = (

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from goed_desktop.progress import Progress
+from goed_desktop.base.progress import Progress
 
 _QUIET_SECONDS = 0.5
 

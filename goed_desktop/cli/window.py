@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +19,7 @@ def run(args: argparse.Namespace) -> None:
 
         print(f"GOED Desktop {version('goed-desktop')}")
         return
-    from goed_desktop import qt_libraries
+    from goed_desktop.base import qt_libraries
 
     for folder in args.folders:
         if not os.path.isdir(folder):

@@ -6,20 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from goed_desktop.arrays import Mask
-from goed_desktop.errors import UserError
+from goed_desktop.arrays.parts import GRID, masks_of
+from goed_desktop.base.errors import UserError
 from goed_desktop.evaluation.protocols import Protocol
 from goed_desktop.evaluation.tasks import Task
 from goed_desktop.evaluation.truth import Truth
 from goed_desktop.evaluation.user import User
+from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.features import words
-from goed_desktop.library.vectors import VectorCache
-from goed_desktop.parts import GRID, masks_of
 from goed_desktop.retrieval.kernels import kernel_for
 from goed_desktop.retrieval.rankers import svm, tsvm
 from goed_desktop.retrieval.settings import Settings
 from goed_desktop.retrieval.space import Space
-from goed_desktop.search.corpus import Corpus
-from goed_desktop.search.query import Query
+from goed_desktop.search.corpus.corpus import Corpus
+from goed_desktop.search.query.query import Query
 
 
 @dataclass(frozen=True, eq=False)

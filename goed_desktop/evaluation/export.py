@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.locations import written_whole
+from goed_desktop.base.text import printable
 from goed_desktop.evaluation import plots
 from goed_desktop.evaluation.report import Report
 from goed_desktop.evaluation.tables import plain
-from goed_desktop.places import written_whole
-from goed_desktop.text import printable
 
 
 def save(report: Report, target: Path) -> None:

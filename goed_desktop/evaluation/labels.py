@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from goed_desktop.errors import UserError, reason_for
+from goed_desktop.base.errors import UserError, reason_for
 from goed_desktop.evaluation.truth import Truth
 from goed_desktop.library.photos import Photos
 

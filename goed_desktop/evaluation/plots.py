@@ -10,10 +10,10 @@ from matplotlib.figure import FigureBase
 from matplotlib.ticker import MaxNLocator
 
 from goed_desktop.arrays import Floats, Ints, Mask
+from goed_desktop.base.text import printable
 from goed_desktop.evaluation.metrics import CUTOFFS, TITLES
 from goed_desktop.evaluation.pool_map import PoolMap
 from goed_desktop.evaluation.report import COLOURS, Report
-from goed_desktop.text import printable
 
 MARKERS = "os^Dvp"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.evaluation import tasks
 from goed_desktop.retrieval.settings import Settings, Value
 

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.progress import Cancelled, Progress, silent
 from goed_desktop.evaluation.arena import Contender, Experiment
 from goed_desktop.evaluation.protocols import PROTOCOLS, Protocol
 from goed_desktop.evaluation.report import Report, Trial
 from goed_desktop.evaluation.tasks import Batch, Task
 from goed_desktop.evaluation.truth import Truth
-from goed_desktop.progress import Cancelled, Progress, silent
 from goed_desktop.retrieval.methods import method_named
 from goed_desktop.retrieval.threads import one_thread
 

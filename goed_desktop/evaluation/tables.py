@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from goed_desktop.arrays import Floats
+from goed_desktop.base.text import printable
 from goed_desktop.evaluation.metrics import TITLES
 from goed_desktop.evaluation.report import Report
-from goed_desktop.text import printable
 
 
 def as_text(report: Report) -> str:

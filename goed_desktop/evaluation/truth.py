@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from goed_desktop.arrays import Ints
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.library.photos import Photos
 
 USUAL_SHARE = (0.01, 0.10)

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from goed_desktop.arrays import Ints, Mask
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.evaluation.metrics import f1, ranking_metrics, share
 from goed_desktop.evaluation.protocols import Protocol
-from goed_desktop.search.corpus import Corpus
+from goed_desktop.search.corpus.corpus import Corpus
+from goed_desktop.search.display.results import Results
+from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.search.outcome import Outcome
-from goed_desktop.search.query import Answer, Query
-from goed_desktop.search.results import Results
+from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.session import Need, Session, compute
-from goed_desktop.search.tiles import Tiles
 
 
 @dataclass(frozen=True, eq=False)

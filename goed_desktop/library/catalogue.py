@@ -11,8 +11,8 @@ from typing import TypeVar
 
 from filelock import FileLock
 
-from goed_desktop.errors import UserError
-from goed_desktop.places import cache_folder
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.locations import cache_folder
 
 T = TypeVar("T")
 Connection = sqlite3.Connection

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from threading import Lock
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.locations import cache_folder, data_folder
+from goed_desktop.base.paths import absolute
+from goed_desktop.base.progress import Progress, silent
 from goed_desktop.library.catalogue import catalogue, repairing, state_of_folders
 from goed_desktop.library.inventory import read_inventory
 from goed_desktop.library.photos import Inventory
 from goed_desktop.library.scan import scan
-from goed_desktop.library.walk import Witnesses, is_clutter_folder, is_within
-from goed_desktop.paths import absolute
-from goed_desktop.places import cache_folder, data_folder
-from goed_desktop.progress import Progress, silent
+from goed_desktop.library.walk import KnownFiles, is_clutter_folder, is_within
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
@@ -23,17 +23,20 @@ class Folders:
     """Some top folders, less the subfolders that are left out. Any thread may use it."""
 
     def __init__(
-        self, roots: Paths, excluded: Paths = (), witnesses: Mapping[str, Witnesses] | None = None
+        self,
+        roots: Paths,
+        excluded: Paths = (),
+        known_files: Mapping[str, KnownFiles] | None = None,
     ) -> None:
         self.roots = _outermost(_absolute(roots))
         self.excluded = [each for path in _listed(excluded) for each in self._inside(path)]
-        self._witnesses, self._inventory, self._lock = witnesses or {}, Inventory(), Lock()
+        self._known_files, self._inventory, self._lock = known_files or {}, Inventory(), Lock()
         self._state: object = None
 
     def scan(self, progress: Progress = silent) -> list[str]:
         """List the files. Returns the new names of left-out folders that have been renamed."""
         excluded = [*self.excluded, str(cache_folder()), str(data_folder())]
-        return repairing(lambda: scan(self.roots, excluded, self._witnesses, progress))
+        return repairing(lambda: scan(self.roots, excluded, self._known_files, progress))
 
     def inventory(self) -> Inventory:
         """The files found so far, indexed or not."""

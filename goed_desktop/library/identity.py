@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from goed_desktop.base.progress import Progress
+from goed_desktop.library.cache.previews import PreviewCache
 from goed_desktop.library.catalogue import (
     FILE_AT,
     Connection,
@@ -17,12 +19,10 @@ from goed_desktop.library.catalogue import (
     file_key,
     repairing,
 )
-from goed_desktop.library.decode import Kind, kind_of_name
-from goed_desktop.library.fingerprint import BLANK
-from goed_desktop.library.ocr.cache import forget_departed
-from goed_desktop.library.previews import PreviewCache
 from goed_desktop.library.signature import Signature
-from goed_desktop.progress import Progress
+from goed_desktop.library.written.cache import forget_departed
+from goed_desktop.media.formats import Kind, kind_of_name
+from goed_desktop.vision.fingerprint import BLANK
 
 _MOST_CANDIDATES = 30
 _VERSIONS = (

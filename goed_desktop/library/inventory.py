@@ -12,13 +12,13 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from goed_desktop.library import checksummed
+from goed_desktop.base.locations import cache_folder
+from goed_desktop.library.cache import checksummed
 from goed_desktop.library.catalogue import SNAPSHOTS, Connection, catalogue, folders_within
 from goed_desktop.library.copies.verdicts import copy_groups
-from goed_desktop.library.facts.fields import DateSource
 from goed_desktop.library.photos import COLUMNS, Inventory, Listed, Photos, Skipped
 from goed_desktop.library.walk import is_within
-from goed_desktop.places import cache_folder
+from goed_desktop.media.metadata.fields import DateSource
 
 _IN_CLOUD = "in the cloud only: make it available offline to search it"
 _SNAPSHOT_FROM = 5000

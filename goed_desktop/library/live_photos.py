@@ -7,11 +7,11 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
+from goed_desktop.base.progress import Progress
 from goed_desktop.library.catalogue import State, catalogue, changing, folders_within
 from goed_desktop.library.companions import clips
-from goed_desktop.library.decode.boxes import outer_boxes
 from goed_desktop.library.walk import is_local
-from goed_desktop.progress import Progress
+from goed_desktop.media.boxes import outer_boxes
 
 _LONGEST_SECONDS = 4
 _LARGEST_HEADER = 1 << 20

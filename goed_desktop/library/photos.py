@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from goed_desktop.arrays import Floats, Ints, Lookup, Mask
+from goed_desktop.base.paths import absolute
+from goed_desktop.base.text import photos_and_videos
 from goed_desktop.library.facts.finder import Finder
 from goed_desktop.library.facts.index import term_index
 from goed_desktop.library.walk import is_within
-from goed_desktop.paths import absolute
-from goed_desktop.text import photos_and_videos
 
 COLUMNS = {
     "folder": "i4", "name": "S1", "modified": "f8", "ready": "?", "offline": "?",

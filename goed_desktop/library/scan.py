@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from goed_desktop.base.progress import Progress
 from goed_desktop.library.catalogue import (
     FILE_AT,
     Connection,
@@ -15,20 +16,19 @@ from goed_desktop.library.catalogue import (
     changing,
     folders_within,
 )
-from goed_desktop.library.decode import Kind, kind_of, kind_of_name
 from goed_desktop.library.facts.records import note_sidecars
 from goed_desktop.library.live_photos import changed_pairs
 from goed_desktop.library.walk import (
     IN_THE_CLOUD,
+    KnownFiles,
     Listing,
     Stamp,
-    Witnesses,
     holds,
     is_within,
     stamp_of,
     walk,
 )
-from goed_desktop.progress import Progress
+from goed_desktop.media.formats import Kind, kind_of, kind_of_name
 
 SCANNING = "Looking for photos"
 _SECONDS_A_WRITE = 0.25
@@ -47,15 +47,15 @@ class _Departure:
 def scan(
     roots: Sequence[str],
     excluded: Sequence[str],
-    witnesses: Mapping[str, Witnesses],
+    known_files: Mapping[str, KnownFiles],
     progress: Progress,
 ) -> list[str]:
     """Nothing is forgotten until every folder has been listed, so a cancelled scan is harmless.
 
-    Returns the left-out folders that their `witnesses` revealed under new names.
+    Returns the left-out folders that their `known_files` revealed under new names.
     """
     with catalogue() as db:
-        (job := _Scan(db, roots, excluded, witnesses)).run(progress)
+        (job := _Scan(db, roots, excluded, known_files)).run(progress)
     return job.renamed
 
 
@@ -65,11 +65,11 @@ class _Scan:
         db: Connection,
         roots: Sequence[str],
         excluded: Sequence[str],
-        witnesses: Mapping[str, Witnesses],
+        known_files: Mapping[str, KnownFiles],
     ) -> None:
         self._db, self._roots, self._excluded, self._started = db, roots, excluded, time.time()
         self._real_excluded = [os.path.realpath(folder) for folder in excluded]
-        self._sought = [each for old, each in witnesses.items() if not holds(old, each)]
+        self._sought = [each for old, each in known_files.items() if not holds(old, each)]
         self.renamed: list[str] = []
         self._known = folders_within(db, roots)
         self._devices: dict[str, int] = {}

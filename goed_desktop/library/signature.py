@@ -11,9 +11,9 @@ import numpy as np
 from PIL import Image
 
 from goed_desktop.arrays import Floats
-from goed_desktop.library.features.opencv import opencv
-from goed_desktop.library.fingerprint import is_page
-from goed_desktop.library.previews import Preview
+from goed_desktop.base.opencv import opencv
+from goed_desktop.library.cache.previews import Preview
+from goed_desktop.vision.fingerprint import is_page
 
 _SIDE = 128
 _HEADER = struct.Struct("<qdd")

@@ -15,7 +15,7 @@ Stamp = tuple[int, int, int, int]
 On Windows the third is the creation time, and a folder's listing gives 0 for every inode.
 """
 
-Witnesses = Mapping[str, int]
+KnownFiles = Mapping[str, int]
 """A few files' sizes, by their paths inside a folder: they reveal it under another name."""
 
 IN_THE_CLOUD = -1
@@ -146,7 +146,7 @@ def is_clutter_folder(path: str) -> bool:
     )
 
 
-def witnesses_in(folder: str) -> Witnesses:
+def known_files_in(folder: str) -> KnownFiles:
     files = (
         (os.path.relpath(os.path.join(listing.path, name), folder), stamp[0])
         for listing in walk([folder], lambda path: False)
@@ -156,10 +156,10 @@ def witnesses_in(folder: str) -> Witnesses:
     return dict(islice(files, 7))
 
 
-def holds(folder: str, witnesses: Witnesses) -> bool:
+def holds(folder: str, known_files: KnownFiles) -> bool:
     """Whether most of the files are there."""
     found = 0
-    for name, size in witnesses.items():
+    for name, size in known_files.items():
         with suppress(OSError):
             found += os.stat(os.path.join(folder, name)).st_size == size
-    return found > len(witnesses) / 2
+    return found > len(known_files) / 2

@@ -18,15 +18,15 @@ from goed_desktop.actions.clean_up.proposals import (
     ranked_shots,
 )
 from goed_desktop.actions.clean_up.removal import trash_spares
-from goed_desktop.errors import UnreadablePhoto
-from goed_desktop.library.decode import decode
+from goed_desktop.base.errors import UnreadablePhoto
+from goed_desktop.base.progress import Progress
 from goed_desktop.library.walk import is_placeholder
-from goed_desktop.models.target import Action, Target
+from goed_desktop.media.decode import decode
+from goed_desktop.models.search.target import Action, Target
 from goed_desktop.models.worker import Worker
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.progress import Progress
+from goed_desktop.organise.shots import SHARPNESS_SIDE, near_identical, sharpness
 from goed_desktop.search.index import Index
-from goed_desktop.search.shots import SHARPNESS_SIDE, near_identical, sharpness
 
 _KEPT = "kept in clean-up"
 

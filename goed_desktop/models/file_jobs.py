@@ -11,10 +11,10 @@ from PySide6.QtCore import QDir, QFile, QObject, QStandardPaths, Signal
 
 from goed_desktop import actions
 from goed_desktop.actions import ActionResult, Runner, Verb
-from goed_desktop.errors import UserError
-from goed_desktop.models.history import History, Reversal
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.progress import Progress
+from goed_desktop.models.search.history import History, Reversal
 from goed_desktop.models.worker import Worker
-from goed_desktop.progress import Progress
 
 T = TypeVar("T")
 _FIXED_DRIVE = 3

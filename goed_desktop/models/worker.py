@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from goed_desktop.errors import UserError
-from goed_desktop.progress import Cancelled, Progress
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.progress import Cancelled, Progress
 
 T = TypeVar("T")
 _SECONDS_A_REPORT = 0.1

@@ -7,21 +7,21 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.library.walk import is_within
 from goed_desktop.models.albums.additions import Additions
 from goed_desktop.models.albums.albums_model import AlbumsModel
-from goed_desktop.models.box_model import BoxModel
-from goed_desktop.models.disk_model import DiskModel
+from goed_desktop.models.albums.saved_model import SavedModel
 from goed_desktop.models.file_jobs import FileJobs
-from goed_desktop.models.history import History
-from goed_desktop.models.library_model import LibraryModel
-from goed_desktop.models.picture_model import PictureModel
-from goed_desktop.models.results_model import ResultsModel
-from goed_desktop.models.saved_model import SavedModel
-from goed_desktop.models.search_model import SearchModel
-from goed_desktop.models.text_model import TextModel
-from goed_desktop.models.thumbnails import Thumbnails
+from goed_desktop.models.library.disk_model import DiskModel
+from goed_desktop.models.library.library_model import LibraryModel
+from goed_desktop.models.library.thumbnails import Thumbnails
+from goed_desktop.models.search.box_model import BoxModel
+from goed_desktop.models.search.history import History
+from goed_desktop.models.search.results_model import ResultsModel
+from goed_desktop.models.search.search_model import SearchModel
+from goed_desktop.models.viewer.picture_model import PictureModel
+from goed_desktop.models.viewer.text_model import TextModel
 from goed_desktop.models.worker import Worker
 from goed_desktop.storage import backups
 from goed_desktop.storage.store import Store

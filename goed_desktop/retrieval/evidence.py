@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from goed_desktop.arrays import Floats, Ints, Mask
-from goed_desktop.parts import Parts
+from goed_desktop.arrays.parts import Parts
 from goed_desktop.retrieval.phrase import Phrase
 from goed_desktop.retrieval.settings import Settings
 from goed_desktop.retrieval.space import Space

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from goed_desktop.arrays import Floats, Ints, Mask
-from goed_desktop.matrix import Joined, in_blocks
+from goed_desktop.arrays.matrix import Joined, in_blocks
 from goed_desktop.retrieval.kernels import Kernel
 from goed_desktop.retrieval.order import best_rows
 from goed_desktop.retrieval.space import Space

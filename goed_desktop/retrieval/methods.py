@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.retrieval import auto
 from goed_desktop.retrieval.evidence import Ranker, Selector
 from goed_desktop.retrieval.rankers import (

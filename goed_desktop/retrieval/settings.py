@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from numbers import Real
 from typing import Any
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 
 Value = int | float | str
 

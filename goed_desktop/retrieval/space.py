@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 
 from goed_desktop.arrays import Floats, Ints
-from goed_desktop.matrix import Joined
-from goed_desktop.parts import Parts
-from goed_desktop.quantised import Rows
+from goed_desktop.arrays.matrix import Joined
+from goed_desktop.arrays.parts import Parts
+from goed_desktop.arrays.quantised import Rows
 
 _DECODED_UP_TO = 1 << 24
 """Numbers: 64 MB. Kernel methods read all of a small library at every round."""

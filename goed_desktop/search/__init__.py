@@ -1,1 +1,1 @@
-"""The public Library and Search, which join files to retrieval."""
+"""From what was typed or marked to results."""

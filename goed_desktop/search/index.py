@@ -9,22 +9,22 @@ from threading import RLock
 import numpy as np
 
 from goed_desktop.arrays import Ints
-from goed_desktop.errors import ModelUnavailable
+from goed_desktop.base.errors import ModelUnavailable
+from goed_desktop.base.progress import Progress, silent
+from goed_desktop.indexing.copies import compare_lookalikes
+from goed_desktop.indexing.housekeeping import drop_outdated
+from goed_desktop.indexing.photos import Indexer
+from goed_desktop.indexing.videos import MomentIndexer
+from goed_desktop.library.cache.estimates import sample_of
+from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.catalogue import repairing
-from goed_desktop.library.copies.finder import compare_lookalikes
-from goed_desktop.library.estimates import sample_of
 from goed_desktop.library.facts.records import refresh_facts
 from goed_desktop.library.features import FEATURES, Feature
 from goed_desktop.library.features.words import WORDS
 from goed_desktop.library.folders import Folders
-from goed_desktop.library.housekeeping import drop_outdated
 from goed_desktop.library.identity import settle_departures
-from goed_desktop.library.indexer import Indexer
 from goed_desktop.library.live_photos import settle_namesakes
-from goed_desktop.library.vectors import VectorCache
-from goed_desktop.library.video.indexer import MomentIndexer
-from goed_desktop.progress import Progress, silent
-from goed_desktop.search.corpus import Corpus
+from goed_desktop.search.corpus.corpus import Corpus
 
 _NEARLY_ALL = 0.9
 _FIRST_WORDS = 200

@@ -5,20 +5,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from weakref import WeakSet
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.progress import Progress, silent
+from goed_desktop.indexing.text import Coverage, TextJob
 from goed_desktop.library.features import FEATURES, TEXT, Feature, feature_named
 from goed_desktop.library.folders import Folders, PathLike, Paths
-from goed_desktop.library.ocr.job import Coverage, TextJob
 from goed_desktop.library.photos import Inventory, Skipped
-from goed_desktop.progress import Progress, silent
 from goed_desktop.retrieval.methods import method_named
 from goed_desktop.retrieval.settings import Settings
-from goed_desktop.search.corpus import Corpus
-from goed_desktop.search.follow import moves_of
+from goed_desktop.search.corpus.corpus import Corpus
 from goed_desktop.search.index import Index
-from goed_desktop.search.query import Query
-from goed_desktop.search.sample import Sample
-from goed_desktop.search.scope import Scope
+from goed_desktop.search.query.follow import moves_of
+from goed_desktop.search.query.query import Query
+from goed_desktop.search.query.sample import Sample
+from goed_desktop.search.query.scope import Scope
 from goed_desktop.search.search import Search
 
 QUICK_STEPS = (50, 50)

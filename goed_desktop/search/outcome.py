@@ -11,9 +11,9 @@ from goed_desktop.retrieval import auto
 from goed_desktop.retrieval.evidence import Estimate, Evidence, Ranking
 from goed_desktop.retrieval.prior import LogOdds
 from goed_desktop.retrieval.threads import one_thread
-from goed_desktop.search.corpus import Corpus
-from goed_desktop.search.query import Answer, Cut, Query
-from goed_desktop.search.sample import Sample
+from goed_desktop.search.corpus.corpus import Corpus
+from goed_desktop.search.query.query import Answer, Cut, Query
+from goed_desktop.search.query.sample import Sample
 
 CANDIDATES = 200
 """How far down a ranking the estimated photos are worth indexing ahead of the rest."""

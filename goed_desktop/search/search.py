@@ -11,21 +11,21 @@ from typing import NamedTuple
 import numpy as np
 
 from goed_desktop.arrays import Floats, Ints, Mask
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.library.folders import PathLike
 from goed_desktop.retrieval import prior
 from goed_desktop.retrieval.evidence import Evidence
 from goed_desktop.retrieval.marks import unmarked
 from goed_desktop.retrieval.methods import method_named
 from goed_desktop.retrieval.threads import one_thread
-from goed_desktop.search.comparison import Comparison
-from goed_desktop.search.corpus import Corpus
-from goed_desktop.search.follow import signed
+from goed_desktop.search.corpus.corpus import Corpus
+from goed_desktop.search.display.tiles import Sort, sorted_rows
 from goed_desktop.search.outcome import Outcome
-from goed_desktop.search.query import Answer, Mark, Query
-from goed_desktop.search.ready_made import ready_made
-from goed_desktop.search.sample import Sample
-from goed_desktop.search.tiles import Sort, sorted_rows
+from goed_desktop.search.query.comparison import Comparison
+from goed_desktop.search.query.follow import signed
+from goed_desktop.search.query.query import Answer, Mark, Query
+from goed_desktop.search.query.ready_made import ready_made
+from goed_desktop.search.query.sample import Sample
 
 
 class _Pair(NamedTuple):

@@ -11,13 +11,13 @@ from enum import Flag, auto
 
 import numpy as np
 
-from goed_desktop.errors import UserError
-from goed_desktop.progress import Progress, silent
-from goed_desktop.search.corpus import Corpus
-from goed_desktop.search.query import Moves, Query
-from goed_desktop.search.results import Arrangement, Results, arranged, with_news
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.progress import Progress, silent
+from goed_desktop.search.corpus.corpus import Corpus
+from goed_desktop.search.display.results import Arrangement, Results, arranged, with_news
+from goed_desktop.search.display.tiles import Tiles, question_tiles
+from goed_desktop.search.query.query import Moves, Query
 from goed_desktop.search.search import Search
-from goed_desktop.search.tiles import Tiles, question_tiles
 
 
 class Need(Flag):

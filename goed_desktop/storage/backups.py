@@ -6,10 +6,10 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from goed_desktop.errors import StoreDamaged, UserError, reason_for
-from goed_desktop.places import data_folder
+from goed_desktop.base.errors import StoreDamaged, UserError, reason_for
+from goed_desktop.base.locations import data_folder
+from goed_desktop.base.text import counted
 from goed_desktop.storage.store import Store, backups, backups_folder, store_path
-from goed_desktop.text import counted
 
 _KEPT = 7
 """Of the daily backups, and of those taken before a restore."""

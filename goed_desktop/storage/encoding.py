@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from goed_desktop.retrieval.methods import method_named
 from goed_desktop.retrieval.settings import Settings
-from goed_desktop.search.comparison import Comparison
-from goed_desktop.search.query import Cut, Query
-from goed_desktop.search.sample import REGIONS
-from goed_desktop.search.scope import Scope, Within
+from goed_desktop.search.query.comparison import Comparison
+from goed_desktop.search.query.query import Cut, Query
+from goed_desktop.search.query.sample import REGIONS
+from goed_desktop.search.query.scope import Scope, Within
 
 Json = dict[str, Any]
 _FACTS = ("place", "mentions", "rating", "tags", "camera", "only")

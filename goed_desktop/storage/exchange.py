@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from goed_desktop.errors import UserError, reason_for
+from goed_desktop.arrays.parts import GRID
+from goed_desktop.arrays.quantised import Packed
+from goed_desktop.base.errors import UserError, reason_for
 from goed_desktop.library.features import FEATURES
-from goed_desktop.parts import GRID
-from goed_desktop.quantised import Packed
 from goed_desktop.retrieval.methods import method_named
-from goed_desktop.search.corpus import Corpus
-from goed_desktop.search.query import Answer, Mark, Query
-from goed_desktop.search.sample import REGIONS, Sample
+from goed_desktop.search.corpus.corpus import Corpus
+from goed_desktop.search.query.query import Answer, Mark, Query
+from goed_desktop.search.query.sample import REGIONS, Sample
 from goed_desktop.storage import encoding
 
 SUFFIX = ".goedsearch"

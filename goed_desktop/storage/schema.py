@@ -7,8 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from goed_desktop.errors import StoreDamaged, UserError
-from goed_desktop.places import written_whole
+from goed_desktop.base.errors import StoreDamaged, UserError
+from goed_desktop.base.locations import written_whole
 
 MIGRATIONS: Sequence[str] = (
     """

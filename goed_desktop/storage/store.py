@@ -15,12 +15,12 @@ from typing import Any, Self
 import numpy as np
 
 from goed_desktop.arrays import Ints
-from goed_desktop.errors import StoreDamaged, UserError
+from goed_desktop.base.errors import StoreDamaged, UserError
+from goed_desktop.base.locations import data_folder, written_whole
 from goed_desktop.library.signature import Signature
-from goed_desktop.places import data_folder, written_whole
-from goed_desktop.search.follow import signatures_for
-from goed_desktop.search.query import Answer, Mark, Query
-from goed_desktop.search.sample import Sample
+from goed_desktop.search.query.follow import signatures_for
+from goed_desktop.search.query.query import Answer, Mark, Query
+from goed_desktop.search.query.sample import Sample
 from goed_desktop.storage import encoding
 from goed_desktop.storage.schema import DURABLE, connect
 

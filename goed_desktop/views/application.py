@@ -16,10 +16,10 @@ from PySide6.QtCore import QLoggingCategory, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from goed_desktop.errors import StoreDamaged, UserError
-from goed_desktop.memory import share_heaps
+from goed_desktop.base.errors import StoreDamaged, UserError
+from goed_desktop.base.locations import log_file, resource
+from goed_desktop.base.memory import share_heaps
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.places import log_file, resource
 from goed_desktop.storage.backups import restore
 from goed_desktop.storage.store import Store
 from goed_desktop.views.dialogs.backups import RestoreDialog

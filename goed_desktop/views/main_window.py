@@ -18,10 +18,10 @@ from PySide6.QtWidgets import (
 )
 
 from goed_desktop.actions import open_photo
+from goed_desktop.base.locations import log_file
+from goed_desktop.base.text import printable
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.places import log_file
 from goed_desktop.search.session import Need
-from goed_desktop.text import printable
 from goed_desktop.views.albums.page import AlbumsPage
 from goed_desktop.views.commands import Commands
 from goed_desktop.views.dialogs.backups import offer_backup, offer_restore
@@ -30,14 +30,14 @@ from goed_desktop.views.dialogs.preferences import PreferencesDialog
 from goed_desktop.views.dialogs.simple import choose_folder, present
 from goed_desktop.views.grid.tile_view import TileView
 from goed_desktop.views.handlers.photos import PhotoHandlers
-from goed_desktop.views.query_bar import QueryBar
-from goed_desktop.views.refine_bar import RefineBar
-from goed_desktop.views.search_page import SearchPage
-from goed_desktop.views.sidebar import Sidebar
-from goed_desktop.views.status_bar import StatusBar
+from goed_desktop.views.library.sidebar import Sidebar
+from goed_desktop.views.library.status_bar import StatusBar
+from goed_desktop.views.library.welcome import Welcome
+from goed_desktop.views.search.page import SearchPage
+from goed_desktop.views.search.query_bar import QueryBar
+from goed_desktop.views.search.refine_bar import RefineBar
 from goed_desktop.views.theme import apply_theme
 from goed_desktop.views.toast import Toast
-from goed_desktop.views.welcome import Welcome
 from goed_desktop.views.widgets import column, literal, row, tab_bar
 
 if TYPE_CHECKING:

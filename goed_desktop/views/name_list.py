@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
-from goed_desktop.text import printable, shortened
+from goed_desktop.base.text import printable, shortened
 from goed_desktop.views.commands import Handlers
 from goed_desktop.views.icons import icon
 from goed_desktop.views.theme import colours

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from goed_desktop.arrays import Mask
-from goed_desktop.parts import GRID
-from goed_desktop.search.sample import Box
+from goed_desktop.arrays.parts import GRID
+from goed_desktop.search.query.sample import Box
 
 POINTED, HOVERED = "#5be39a", "#8fbcff"
 """Bright enough for any photo, in either theme."""

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from goed_desktop.places import resource
+from goed_desktop.base.locations import resource
 
 
 @dataclass(frozen=True)

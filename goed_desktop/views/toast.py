@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
-from goed_desktop.text import printable
+from goed_desktop.base.text import printable
 from goed_desktop.views.widgets import announce, button, label, row
 
 _WIDEST = 560

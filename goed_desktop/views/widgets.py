@@ -27,8 +27,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from goed_desktop.base.text import printable
 from goed_desktop.retrieval.methods import METHODS
-from goed_desktop.text import printable
 from goed_desktop.views.icons import icon
 
 STRETCH = None

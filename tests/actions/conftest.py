@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from goed_desktop.actions import exclusive_runner
+from goed_desktop.base.progress import silent
 from goed_desktop.models.file_jobs import send_to_trash
-from goed_desktop.progress import silent
 
 
 @pytest.fixture

@@ -10,12 +10,12 @@ from goed_desktop.actions.clean_up.marks import with_marks_passed
 from goed_desktop.actions.clean_up.proposals import groups_of_copies, groups_of_shots, ranked_shots
 from goed_desktop.actions.clean_up.removal import trash_spares
 from goed_desktop.actions.undo import undo
-from goed_desktop.library.decode import decode
+from goed_desktop.base.progress import silent
+from goed_desktop.media.decode import decode
 from goed_desktop.models.file_jobs import send_to_trash
-from goed_desktop.progress import silent
-from goed_desktop.search.query import Answer, Query
-from goed_desktop.search.sample import Sample
-from goed_desktop.search.shots import near_identical, sharpness
+from goed_desktop.organise.shots import near_identical, sharpness
+from goed_desktop.search.query.query import Answer, Query
+from goed_desktop.search.query.sample import Sample
 from tests.described import xmp
 from tests.library.files import dng
 from tests.scenes import invoice, landscape, shot_at

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from goed_desktop.actions import open_photo, show_in_file_manager
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="stands in for a Linux desktop")
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from goed_desktop.actions import write_csv, write_path_list
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 
 NAMES = ["=1+1.jpg", "@x.jpg", "-a;=2.jpg", 'say "hi", é.jpg', "two\n=lines.jpg"]
 

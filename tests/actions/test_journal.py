@@ -10,8 +10,8 @@ import pytest
 from goed_desktop import actions
 from goed_desktop.actions import move_photos, recover, undo, undoable_actions
 from goed_desktop.actions.journal import ACTIONS_KEPT
-from goed_desktop.errors import UserError
-from goed_desktop.progress import Cancelled
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.progress import Cancelled
 
 WRITES = {"os.link", "os.rename", "os.remove", "os.symlink", "os.utime", "os.chmod"}
 

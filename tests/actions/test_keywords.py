@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, PngImagePlugin
 
 from goed_desktop.actions import undo, write_keyword
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 
 KEYWORD = "Båt <old> & 'new'"
 DC = 'xmlns:dc="http://purl.org/dc/elements/1.1/"'

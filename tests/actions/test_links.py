@@ -13,8 +13,8 @@ from goed_desktop.actions import (
     undo,
     write_keyword,
 )
-from goed_desktop.errors import UserError
-from goed_desktop.progress import silent
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.progress import silent
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import pytest
 
 from goed_desktop.actions import copy_photos, link_photos, move_photos, undo
 from goed_desktop.actions.journal import Journal
-from goed_desktop.errors import UserError
-from goed_desktop.progress import Cancelled
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.progress import Cancelled
 from tests.names import on_linux
 from tests.videos import save_video
 

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import pytest
 
 from goed_desktop.actions import exclusive_runner, preview, recover, trash_photos, undo
-from goed_desktop.progress import silent
+from goed_desktop.base.progress import silent
 from tests.videos import save_video
 
 OURS, THEIRS = b"0A1B2C3D-0000-4000-8000-00000000000A", b"0A1B2C3D-0000-4000-8000-00000000000B"

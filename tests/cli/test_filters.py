@@ -9,8 +9,8 @@ import pytest
 
 from goed_desktop import Library, Scope, UserError
 from goed_desktop.cli import main
+from goed_desktop.indexing.housekeeping import forget
 from goed_desktop.library.catalogue import CATALOGUE
-from goed_desktop.library.housekeeping import forget
 from tests.described import LISBON, MUNICH, photo, takeout, xmp
 
 

@@ -151,7 +151,7 @@ def test_removing_the_models_spares_other_programs_downloads(tmp_path):
             weights.symlink_to(folder / "blobs" / "weights")
         weights.write_bytes(bytes(1000))
     code = (
-        "from goed_desktop.library.housekeeping import *;"
+        "from goed_desktop.indexing.housekeeping import *;"
         "print(model_bytes(), clear_models(), model_bytes())"
     )
     places = models_in(tmp_path) | {"HF_HUB_CACHE": str(tmp_path / "hub")}

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from goed_desktop.evaluation.truth import Truth
-from goed_desktop.search.corpus import Corpus
+from goed_desktop.search.corpus.corpus import Corpus
 from tests.retrieval.cases import clusters
 
 COLOURS = {"red": (200, 40, 40), "green": (40, 200, 40), "café": (150, 110, 60)}

@@ -6,13 +6,13 @@ import pytest
 from matplotlib.figure import Figure
 from PIL import Image
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.evaluation import export, plots
 from goed_desktop.evaluation.arena import Contender
 from goed_desktop.evaluation.pool_map import map_pool
 from goed_desktop.evaluation.protocols import PROTOCOLS
 from goed_desktop.evaluation.race import evaluate
-from goed_desktop.search.query import Answer, Query
+from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.search import Search
 
 LABELS = ["=1+1", r"_costs $\bad{ $5"]

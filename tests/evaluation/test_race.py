@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.progress import Cancelled
 from goed_desktop.evaluation.arena import Contender
 from goed_desktop.evaluation.protocols import PROTOCOLS
 from goed_desktop.evaluation.race import evaluate, race
 from goed_desktop.evaluation.truth import Truth
 from goed_desktop.library.features import words
-from goed_desktop.progress import Cancelled
 from goed_desktop.retrieval.settings import Settings
-from goed_desktop.search.corpus import Corpus
+from goed_desktop.search.corpus.corpus import Corpus
 from tests.retrieval.cases import unit
 
 EVERYDAY = replace(PROTOCOLS["everyday"], queries=8, rounds=3)

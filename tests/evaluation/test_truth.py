@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.evaluation.labels import read_labels
 from goed_desktop.evaluation.truth import Truth
 from goed_desktop.search.library import Library

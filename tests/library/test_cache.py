@@ -5,12 +5,12 @@ import random
 import pytest
 
 from goed_desktop import Library, UserError
+from goed_desktop.base.locations import cache_folder
+from goed_desktop.indexing.housekeeping import forget
 from goed_desktop.library import inventory
+from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.catalogue import catalogue
 from goed_desktop.library.features import FEATURES
-from goed_desktop.library.housekeeping import forget
-from goed_desktop.library.vectors import VectorCache
-from goed_desktop.places import cache_folder
 from tests.pictures import save
 
 
@@ -50,7 +50,7 @@ def test_damage_is_repaired_with_no_help(album, monkeypatch, files, damage):
 
 def test_later_features_read_previews_not_originals(album, monkeypatch):
     Library(album, "moments").index()
-    monkeypatch.setattr("goed_desktop.library.previews.decode", None)
+    monkeypatch.setattr("goed_desktop.library.cache.previews.decode", None)
     assert Library(album, "classic").index().computed == 24
 
 

@@ -6,10 +6,10 @@ import pytest
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageFont, ImageOps
 
 from goed_desktop import Library
+from goed_desktop.base.progress import Cancelled
+from goed_desktop.indexing.housekeeping import clear_cache
 from goed_desktop.library.copies import judge
 from goed_desktop.library.features import FEATURES, Feature
-from goed_desktop.library.housekeeping import clear_cache
-from goed_desktop.progress import Cancelled
 from tests.library.files import dng
 from tests.scenes import invoice, landscape, shot_at
 

@@ -10,17 +10,11 @@ import pillow_jxl
 import pytest
 from PIL import Image, ImageCms, ImageOps
 
-from goed_desktop.errors import UnreadablePhoto
-from goed_desktop.library.decode import (
-    PREVIEW_SIDE,
-    Kind,
-    decode,
-    encode_preview,
-    is_raw_name,
-    kind_of,
-    open_preview,
-)
-from goed_desktop.library.decode.heic_tiles import shrunk_tiles
+from goed_desktop.base.errors import UnreadablePhoto
+from goed_desktop.media.decode import decode
+from goed_desktop.media.formats import Kind, is_raw_name, kind_of
+from goed_desktop.media.photo.heic_tiles import shrunk_tiles
+from goed_desktop.media.preview import PREVIEW_SIDE, encode_preview, open_preview
 from tests.library.files import FORMATS, dng, encoded, gap, quarters, tagged
 from tests.pictures import picture
 

@@ -9,8 +9,9 @@ import zlib
 import pytest
 from PIL import Image
 
-from goed_desktop.errors import UnreadablePhoto
-from goed_desktop.library.decode import decode, encode_preview, open_preview
+from goed_desktop.base.errors import UnreadablePhoto
+from goed_desktop.media.decode import decode
+from goed_desktop.media.preview import encode_preview, open_preview
 from tests.library.files import FORMATS, dng, encoded, gap, quarters, tagged
 from tests.pictures import picture
 
@@ -158,7 +159,7 @@ def test_huge_photos_on_many_threads_take_turns(tmp_path):
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from goed_desktop.library.decode import decode
+from goed_desktop.media.decode import decode
 with ThreadPoolExecutor(4) as pool:
     list(pool.map(decode, [Path(sys.argv[1])] * 4, [288] * 4))
 print(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])

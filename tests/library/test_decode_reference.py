@@ -5,7 +5,8 @@ import pytest
 import rawpy
 from PIL import Image
 
-from goed_desktop.library.decode import PREVIEW_SIDE, decode
+from goed_desktop.media.decode import decode
+from goed_desktop.media.preview import PREVIEW_SIDE
 from tests.library.files import gap
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.library.features import FEATURES, feature_named
 from tests.pictures import KINDS, picture
 

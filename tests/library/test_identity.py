@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageEnhance, ImageOps
 
 from goed_desktop import Library, Sample
-from goed_desktop.library.housekeeping import clear_cache
+from goed_desktop.indexing.housekeeping import clear_cache
 from tests.pictures import exif, picture, save, scenery
 
 

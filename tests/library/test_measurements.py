@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from goed_desktop.library.measurements import measure, unpacked
+from goed_desktop.vision.measurements import measure, unpacked
 
 
 @pytest.mark.parametrize("size", [(1, 1), (47, 48), (3, 5000), (5000, 288), (384, 288)])

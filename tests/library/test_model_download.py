@@ -14,11 +14,11 @@ from pathlib import Path
 import pytest
 from huggingface_hub import close_session, constants
 
-from goed_desktop import places
-from goed_desktop.errors import ModelUnavailable
-from goed_desktop.library.features.networks.download import Source
-from goed_desktop.library.features.networks.model import DOWNLOADING, Model
-from goed_desktop.progress import Cancelled
+from goed_desktop.base import locations
+from goed_desktop.base.errors import ModelUnavailable
+from goed_desktop.base.progress import Cancelled
+from goed_desktop.vision.networks.download import Source
+from goed_desktop.vision.networks.model import DOWNLOADING, Model
 
 WEIGHTS = b"weights " * 1000
 MODEL = Model(
@@ -67,8 +67,8 @@ def point_at(port, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def hub(tmp_path, monkeypatch):
-    monkeypatch.setattr(places, "models_folder", lambda: tmp_path / "models")
-    monkeypatch.setattr(places, "resource", lambda name: tmp_path / "shipped" / name)
+    monkeypatch.setattr(locations, "models_folder", lambda: tmp_path / "models")
+    monkeypatch.setattr(locations, "resource", lambda name: tmp_path / "shipped" / name)
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
@@ -193,7 +193,7 @@ def test_several_at_once_share_one_download(hub):
 
 def test_a_shipped_model_is_used_where_it_lies():
     MODEL.prepare()
-    shipped = places.resource("models") / MODEL.name
+    shipped = locations.resource("models") / MODEL.name
     shutil.move(MODEL.folder, shipped)
     assert MODEL.is_ready()
     assert MODEL.path("converted") == shipped / "converted"

@@ -12,14 +12,14 @@ from onnx import load_from_string
 from onnx.numpy_helper import to_array
 from PIL import Image
 
-from goed_desktop.errors import UserError
+from goed_desktop.arrays.parts import masks_of, places_of
+from goed_desktop.arrays.vocabulary import vocabulary
+from goed_desktop.base.errors import UserError
 from goed_desktop.library.features import visual, words
-from goed_desktop.library.features.networks import dinov2, runtime, siglip
-from goed_desktop.library.features.networks.download import fetch
-from goed_desktop.library.features.networks.graph import Affine, Graph, Weights
-from goed_desktop.library.features.networks.runtime import open_session, pixels_of
-from goed_desktop.parts import masks_of, places_of
-from goed_desktop.vocabulary import vocabulary
+from goed_desktop.vision.networks import dinov2, runtime, siglip
+from goed_desktop.vision.networks.download import fetch
+from goed_desktop.vision.networks.graph import Affine, Graph, Weights
+from goed_desktop.vision.networks.runtime import open_session, pixels_of
 
 HERE = Path(__file__).parent / "references"
 REFERENCE = dict(np.load(HERE / "transformers.npz"))
@@ -169,9 +169,9 @@ def test_a_model_on_disk_needs_no_hub_and_leaves_no_telemetry(pictures, tmp_path
 import sys
 from pathlib import Path
 from PIL import Image
-from goed_desktop import places
+from goed_desktop.base import locations
 from goed_desktop.library.features import FEATURES
-places.models_folder = lambda: Path(sys.argv[1])
+locations.models_folder = lambda: Path(sys.argv[1])
 FEATURES["visual"].prepare()
 FEATURES["visual"].extract([Image.new("RGB", (9, 9))])
 assert "huggingface_hub" not in sys.modules

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from goed_desktop import Library, UserError
+from goed_desktop.base.progress import Cancelled
 from goed_desktop.library import walk
 from goed_desktop.library.features.feature import Feature
-from goed_desktop.progress import Cancelled
 from goed_desktop.search.index import Index
 from tests.names import on_linux
 from tests.pictures import save

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goed_desktop.library.text_search import Texts, fold
+from goed_desktop.arrays.text_search import Texts, fold
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from goed_desktop import Library
+from goed_desktop.arrays.parts import PLACE, masks_of
+from goed_desktop.arrays.quantised import Packed
+from goed_desktop.indexing.housekeeping import clear_cache, drop_outdated, forget
+from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.features import FEATURES, Description, Feature
-from goed_desktop.library.housekeeping import clear_cache, drop_outdated, forget
-from goed_desktop.library.vectors import VectorCache
-from goed_desktop.parts import PLACE, masks_of
-from goed_desktop.quantised import Packed
 from goed_desktop.retrieval import space
 from goed_desktop.retrieval.methods import METHODS
 from tests.pictures import picture
@@ -28,7 +28,7 @@ def described(rng, size=48):
 @pytest.mark.parametrize("wanted", [7, 400])
 @pytest.mark.parametrize("mapped", [False, True])
 def test_merging_and_discarding_neither_lose_nor_shift_a_vector(monkeypatch, wanted, mapped):
-    monkeypatch.setattr("goed_desktop.library.checksummed._MAPPED_FROM", 0 if mapped else 1e9)
+    monkeypatch.setattr("goed_desktop.library.cache.checksummed._MAPPED_FROM", 0 if mapped else 1e9)
     rng, cache = np.random.default_rng(0), VectorCache(PARTED)
     hashes, truth = rng.integers(-(2**63), 2**63, 129), [described(rng) for _ in range(129)]
     for start in range(0, 129, 3):
@@ -125,7 +125,7 @@ def readers(monkeypatch):
             raise PermissionError(13, "in use")
         unlink(path, **options)
 
-    monkeypatch.setattr("goed_desktop.library.checksummed._MAPPED_FROM", 0)
+    monkeypatch.setattr("goed_desktop.library.cache.checksummed._MAPPED_FROM", 0)
     monkeypatch.setattr(os, "unlink", refusing)
     return readers
 

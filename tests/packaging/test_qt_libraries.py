@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from goed_desktop import qt_libraries
-from goed_desktop.errors import UserError
+from goed_desktop.base import qt_libraries
+from goed_desktop.base.errors import UserError
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux is checked")
 

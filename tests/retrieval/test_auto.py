@@ -11,6 +11,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import DotProduct
 from sklearn.metrics import average_precision_score, f1_score
 
+from goed_desktop.arrays.vocabulary import vocabulary
 from goed_desktop.retrieval import auto
 from goed_desktop.retrieval.auto import regression
 from goed_desktop.retrieval.marks import unmarked
@@ -18,7 +19,6 @@ from goed_desktop.retrieval.methods import METHODS
 from goed_desktop.retrieval.normaliser import normaliser_of
 from goed_desktop.retrieval.settings import Settings
 from goed_desktop.retrieval.space import Space
-from goed_desktop.vocabulary import vocabulary
 from tests.retrieval.cases import clusters, evidence_of, space_of, unit
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.retrieval.marks import unmarked
 from goed_desktop.retrieval.methods import METHODS, method_named
 from goed_desktop.retrieval.settings import SETTINGS, Settings

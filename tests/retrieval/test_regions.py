@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score
 
-from goed_desktop.parts import GRID, Parts, Places, places_of
-from goed_desktop.quantised import Packed
+from goed_desktop.arrays.parts import GRID, Parts, Places, places_of
+from goed_desktop.arrays.quantised import Packed
+from goed_desktop.arrays.vocabulary import vocabulary
 from goed_desktop.retrieval import auto, linear
 from goed_desktop.retrieval.auto.count import count_of
 from goed_desktop.retrieval.marks import unmarked
@@ -16,7 +17,6 @@ from goed_desktop.retrieval.order import best_rows
 from goed_desktop.retrieval.phrase import Phrase
 from goed_desktop.retrieval.settings import Settings
 from goed_desktop.retrieval.space import Space
-from goed_desktop.vocabulary import vocabulary
 from tests.retrieval.cases import evidence_of, unit
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.retrieval.settings import SETTINGS, Settings
 
 

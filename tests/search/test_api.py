@@ -10,8 +10,8 @@ import pytest
 
 from goed_desktop import Library, Sample, Scope, UserError
 from goed_desktop.retrieval.methods import METHODS
-from goed_desktop.search.corpus import Corpus
-from goed_desktop.search.query import Answer, Query
+from goed_desktop.search.corpus.corpus import Corpus
+from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.search import Search
 from tests.pictures import exif, save
 

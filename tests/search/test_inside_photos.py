@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 
 from goed_desktop import Library, Sample
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.library.features.words import WORDS
-from goed_desktop.search.phrases import phrase_of
+from goed_desktop.search.corpus.phrases import phrase_of
 from goed_desktop.storage.exchange import export_search, import_search
 from tests.pictures import picture
 

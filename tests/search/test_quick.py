@@ -7,11 +7,11 @@ import pytest
 
 from goed_desktop import Library
 from goed_desktop.cli import main
-from goed_desktop.library import estimates
+from goed_desktop.indexing.photos import Indexer
+from goed_desktop.library.cache import estimates
+from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.features.words import WORDS
 from goed_desktop.library.folders import Folders
-from goed_desktop.library.indexer import Indexer
-from goed_desktop.library.vectors import VectorCache
 from goed_desktop.search.index import Index
 from goed_desktop.storage.exchange import export_search
 from tests.pictures import make_album

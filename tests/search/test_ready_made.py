@@ -3,7 +3,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter
 
 from goed_desktop import Library
-from goed_desktop.search.ready_made import ready_made
+from goed_desktop.search.query.ready_made import ready_made
 from tests.pictures import picture
 from tests.scenes import invoice, landscape, shot_at
 

@@ -8,10 +8,10 @@ import pytest
 
 from goed_desktop.evaluation.protocols import PROTOCOLS
 from goed_desktop.evaluation.user import User
-from goed_desktop.search.corpus import Corpus
-from goed_desktop.search.query import Answer, Query
-from goed_desktop.search.results import Arrangement
-from goed_desktop.search.sample import Sample
+from goed_desktop.search.corpus.corpus import Corpus
+from goed_desktop.search.display.results import Arrangement
+from goed_desktop.search.query.query import Answer, Query
+from goed_desktop.search.query.sample import Sample
 from goed_desktop.search.search import Search
 from goed_desktop.search.session import Need, Session, compute
 from tests.retrieval.cases import clusters

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from goed_desktop import Library, Sample
-from goed_desktop.search import sorting
-from goed_desktop.search.query import Answer, Query
+from goed_desktop.organise import sorting
+from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.session import Need, Request
 
 

@@ -8,7 +8,7 @@ from PIL import ImageEnhance
 
 from goed_desktop import Library
 from goed_desktop.library.photos import Photos
-from goed_desktop.search.stacks import find_stacks
+from goed_desktop.search.corpus.stacks import find_stacks
 from tests.scenes import invoice, landscape, shot_at
 
 

@@ -3,7 +3,7 @@ from datetime import date
 import numpy as np
 
 from goed_desktop.library.photos import Photos
-from goed_desktop.search.trips import find_trips
+from goed_desktop.organise.trips import find_trips
 
 BERLIN, LISBON, PORTO, MADRID = (52.52, 13.4), (38.72, -9.14), (41.15, -8.61), (40.42, -3.7)
 NOWHERE = np.nan, np.nan

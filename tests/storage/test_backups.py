@@ -7,9 +7,9 @@ from contextlib import closing
 
 import pytest
 
+from goed_desktop.base.errors import StoreDamaged, UserError
 from goed_desktop.cli import main
-from goed_desktop.errors import StoreDamaged, UserError
-from goed_desktop.search.query import Query
+from goed_desktop.search.query.query import Query
 from goed_desktop.storage import backups
 from goed_desktop.storage.store import Store, store_path
 from tests.storage.damage import DAMAGE

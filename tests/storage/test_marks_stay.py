@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 from PIL import Image, ImageEnhance
 
+from goed_desktop.indexing.housekeeping import clear_cache
 from goed_desktop.library.features import FEATURES
 from goed_desktop.library.folders import Folders
-from goed_desktop.library.housekeeping import clear_cache
-from goed_desktop.search.follow import moves_of
 from goed_desktop.search.index import Index
-from goed_desktop.search.query import Answer, Query
+from goed_desktop.search.query.follow import moves_of
+from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.search import Search
 from goed_desktop.storage.store import Store
 from tests.pictures import exif, scenery

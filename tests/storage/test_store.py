@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from goed_desktop import Library, UserError
 from goed_desktop.library.signature import Signature
 from goed_desktop.retrieval.settings import Settings
-from goed_desktop.search.comparison import Comparison
-from goed_desktop.search.query import Answer, Cut, Query
-from goed_desktop.search.sample import Sample
-from goed_desktop.search.scope import Scope, Within
+from goed_desktop.search.query.comparison import Comparison
+from goed_desktop.search.query.query import Answer, Cut, Query
+from goed_desktop.search.query.sample import Sample
+from goed_desktop.search.query.scope import Scope, Within
 from goed_desktop.storage.exchange import export_search, import_search
 from goed_desktop.storage.schema import MIGRATIONS, connect
 from goed_desktop.storage.store import Store

@@ -13,8 +13,8 @@ import pytest
 from PIL import Image
 
 from goed_desktop import Library, Scope
-from goed_desktop.library.housekeeping import clear_cache
-from goed_desktop.search.query import Answer
+from goed_desktop.indexing.housekeeping import clear_cache
+from goed_desktop.search.query.query import Answer
 from goed_desktop.storage import backups
 from goed_desktop.storage.exchange import import_search
 from goed_desktop.storage.store import Store, store_path

@@ -57,7 +57,7 @@ def write_tone(output, stream, hertz, seconds):
 
 def silence(monkeypatch):
     """Sound goes to a device that is not there."""
-    monkeypatch.setattr("goed_desktop.library.video.sound.BACKENDS", [miniaudio.Backend.NULL])
+    monkeypatch.setattr("goed_desktop.media.video.sound.BACKENDS", [miniaudio.Backend.NULL])
 
 
 def difference(one, other):

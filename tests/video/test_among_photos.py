@@ -8,13 +8,13 @@ import pytest
 
 from goed_desktop import Library, Sample, Scope
 from goed_desktop.actions import copy_photos, exclusive_runner, move_photos, write_keyword
+from goed_desktop.base.progress import silent
 from goed_desktop.cli import main
-from goed_desktop.library import hashing
+from goed_desktop.media import hashing
 from goed_desktop.models.file_jobs import send_to_trash
-from goed_desktop.progress import silent
-from goed_desktop.search.album import Album
-from goed_desktop.search.follow import moves_of
-from goed_desktop.search.shots import near_identical
+from goed_desktop.organise.album import Album
+from goed_desktop.organise.shots import near_identical
+from goed_desktop.search.query.follow import moves_of
 from tests.pictures import exif, save
 from tests.video.clips import shots, write
 

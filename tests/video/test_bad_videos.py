@@ -7,11 +7,11 @@ from contextlib import suppress
 import av
 import pytest
 
-from goed_desktop.errors import UnreadablePhoto
-from goed_desktop.library.video import container
-from goed_desktop.library.video.sampling import sample
-from goed_desktop.library.video.storyboard import Storyboard
-from goed_desktop.library.video.video import Video
+from goed_desktop.base.errors import UnreadablePhoto
+from goed_desktop.media.video import container
+from goed_desktop.media.video.sampling import sample
+from goed_desktop.media.video.storyboard import Storyboard
+from goed_desktop.media.video.video import Video
 from tests.video.clips import shots, write, write_tone
 
 FRAGMENTS = {"movflags": "frag_keyframe+empty_moov"}

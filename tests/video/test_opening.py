@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from goed_desktop.library.hashing import hash_of
-from goed_desktop.library.video.skim import skim
-from goed_desktop.library.video.tags import video_facts
-from goed_desktop.library.video.video import Video
+from goed_desktop.media.hashing import hash_of
+from goed_desktop.media.metadata.video_tags import video_facts
+from goed_desktop.media.video.skim import skim
+from goed_desktop.media.video.video import Video
 from tests.pictures import scenery
 from tests.video.clips import SIZE, difference, shots, write
 

@@ -3,10 +3,10 @@ import time
 import numpy as np
 import pytest
 
-from goed_desktop.library.video.container import Container
-from goed_desktop.library.video.playback import play
-from goed_desktop.library.video.sound import RATE, Sound
-from goed_desktop.library.video.video import Video
+from goed_desktop.media.video.container import Container
+from goed_desktop.media.video.playback import play
+from goed_desktop.media.video.sound import RATE, Sound
+from goed_desktop.media.video.video import Video
 from tests.pictures import scenery
 from tests.video.clips import SIZE, difference, shots, silence, write
 

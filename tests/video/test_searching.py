@@ -7,16 +7,16 @@ from datetime import date
 import pytest
 
 from goed_desktop import Library, Scope, UserError
+from goed_desktop.base.locations import cache_folder
+from goed_desktop.base.progress import Cancelled
 from goed_desktop.cli import main
+from goed_desktop.indexing import videos
+from goed_desktop.indexing.housekeeping import forget
+from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.features import FEATURES
-from goed_desktop.library.housekeeping import forget
-from goed_desktop.library.vectors import VectorCache
-from goed_desktop.library.video import indexer
-from goed_desktop.library.video.video import Video
-from goed_desktop.places import cache_folder
-from goed_desktop.progress import Cancelled
+from goed_desktop.media.video.video import Video
 from goed_desktop.retrieval.methods import METHODS
-from goed_desktop.search.sample import Sample
+from goed_desktop.search.query.sample import Sample
 from goed_desktop.storage.exchange import export_search, import_search
 from tests.pictures import exif, save
 from tests.video.clips import shots, write
@@ -116,7 +116,7 @@ def test_indexing_that_is_stopped_inside_a_video_goes_on_from_there(tmp_path, mo
     write(tmp_path / "all" / "a.mp4", shots(*[3] * 12))
 
     def stop_half_way(stage, done, total):
-        if stage == indexer.STAGE and done > total / 2:
+        if stage == videos.STAGE and done > total / 2:
             raise Cancelled
 
     with pytest.raises(Cancelled):

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.storage.store import Store
 from goed_desktop.views.application import ErrorReporter, open_window
 from tests.window.driver import User

@@ -6,7 +6,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from goed_desktop.search.query import Answer
+from goed_desktop.search.query.query import Answer
 from tests.described import photo
 from tests.pictures import save
 from tests.window.driver import LEFT, NO_KEYS

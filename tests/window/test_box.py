@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from goed_desktop.search.query import Answer
+from goed_desktop.search.query.query import Answer
 from tests.described import ISTANBUL, LISBON, SEATTLE, photo, xmp
 
 CAPTION = "<b>Before</b> the regatta & tea"

@@ -4,8 +4,8 @@ import pytest
 from PIL import ImageFilter
 from PySide6.QtTest import QTest
 
-from goed_desktop.search.query import Answer
-from goed_desktop.search.sample import Sample
+from goed_desktop.search.query.query import Answer
+from goed_desktop.search.query.sample import Sample
 from tests.described import xmp
 from tests.scenes import landscape, shot_at
 from tests.window.driver import LEFT

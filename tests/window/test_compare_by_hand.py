@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QTab
 
 from goed_desktop.models.compare.pool import pool_of
 from goed_desktop.models.worker import Worker
-from goed_desktop.search.query import Answer
+from goed_desktop.search.query.query import Answer
 from goed_desktop.search.search import Search
 from goed_desktop.views.grid.photo_grid import PhotoGrid
 from goed_desktop.views.theme import apply_theme

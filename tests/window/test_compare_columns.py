@@ -5,10 +5,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from goed_desktop.errors import ModelUnavailable
-from goed_desktop.library.features.networks.model import Model
+from goed_desktop.base.errors import ModelUnavailable
 from goed_desktop.models.compare.corpora import aligned
 from goed_desktop.search.library import Library
+from goed_desktop.vision.networks.model import Model
 from tests.window.compare_driver import Comparer
 from tests.window.driver import LEFT
 

@@ -3,9 +3,9 @@
 import threading
 
 from goed_desktop import Library
+from goed_desktop.indexing.photos import Indexer
+from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.features.words import WORDS
-from goed_desktop.library.indexer import Indexer
-from goed_desktop.library.vectors import VectorCache
 from tests.search.test_quick import shrink_limits
 
 

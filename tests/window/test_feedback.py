@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu
 
 from goed_desktop.models.worker import Worker
 from goed_desktop.retrieval.methods import METHODS
-from goed_desktop.search.query import Answer
+from goed_desktop.search.query.query import Answer
 from tests.pictures import make_album, save
 from tests.window.driver import LEFT
 

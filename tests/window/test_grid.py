@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PySide6.QtCore import QSize
 
-from goed_desktop.search.corpus import Corpus
-from goed_desktop.search.tiles import Tiles
+from goed_desktop.search.corpus.corpus import Corpus
+from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.views.grid.geometry import Geometry
 
 quick = settings(max_examples=150, deadline=None, derandomize=True)

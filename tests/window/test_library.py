@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
 )
 
-from goed_desktop.models import results_model
-from goed_desktop.places import cache_folder
+from goed_desktop.base.locations import cache_folder
+from goed_desktop.models.search import results_model
+from goed_desktop.search.display.results import browse
 from goed_desktop.search.index import Index
-from goed_desktop.search.query import Answer
-from goed_desktop.search.results import browse
+from goed_desktop.search.query.query import Answer
 from goed_desktop.views.application import ErrorReporter
 from goed_desktop.views.commands import COMMANDS
 from tests.names import on_linux

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from goed_desktop.retrieval.auto.cut_off import Estimate
 from goed_desktop.search.outcome import Outcome
-from goed_desktop.search.query import Answer
+from goed_desktop.search.query.query import Answer
 from goed_desktop.views.grid.painting import photo_frame
 from tests.pictures import make_album, picture
 from tests.window.driver import LEFT, NO_KEYS

@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtCore import QDate, Qt
 from PySide6.QtGui import QGuiApplication
 
-from goed_desktop.search.query import Answer
+from goed_desktop.search.query.query import Answer
 from tests.pictures import exif, make_album, save
 
 

@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from goed_desktop import Library
-from goed_desktop.library.housekeeping import clear_cache
-from goed_desktop.search.query import Answer
+from goed_desktop.indexing.housekeeping import clear_cache
+from goed_desktop.search.query.query import Answer
 from goed_desktop.storage.store import store_path
 from tests.pictures import save, scenery
 from tests.storage.damage import DAMAGE

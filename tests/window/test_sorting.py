@@ -2,7 +2,7 @@
 
 import shutil
 
-from goed_desktop.search.query import Answer
+from goed_desktop.search.query.query import Answer
 from tests.window.test_albums import held
 
 

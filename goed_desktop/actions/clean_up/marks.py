@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from goed_desktop.actions.clean_up.proposals import Group
-from goed_desktop.search.query import Answer, Query
-from goed_desktop.search.sample import Sample
+from goed_desktop.search.query.query import Answer, Query
+from goed_desktop.search.query.sample import Sample
 
 
 def with_marks_passed(groups: Sequence[Group], query: Query) -> Query:

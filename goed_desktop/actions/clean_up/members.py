@@ -13,14 +13,14 @@ import numpy as np
 
 from goed_desktop.actions.folders import refuse_package
 from goed_desktop.actions.sidecars import Sidecars
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.library.catalogue import Connection
 from goed_desktop.library.companions import companions, fold, is_clip
-from goed_desktop.library.facts.fields import DateSource
 from goed_desktop.library.facts.index import stored_terms
 from goed_desktop.library.facts.terms import Field
-from goed_desktop.library.hashing import hash_of
 from goed_desktop.library.photos import Photos
+from goed_desktop.media.hashing import hash_of
+from goed_desktop.media.metadata.fields import DateSource
 
 Extra = tuple[str, object]
 """Something that a file has besides its picture: what to call it, and what makes two the same."""

@@ -9,10 +9,10 @@ import numpy as np
 from goed_desktop.actions.clean_up import members as kinds
 from goed_desktop.actions.clean_up.members import Inspector, Member
 from goed_desktop.actions.clean_up.merits import Merit, merits_of_copies, merits_of_shots
+from goed_desktop.base.progress import Progress, silent
 from goed_desktop.library.catalogue import catalogue, repairing
 from goed_desktop.library.copies.videos import unconfirmed
 from goed_desktop.library.photos import Photos
-from goed_desktop.progress import Progress, silent
 
 _EACH_SHOTS_OWN = {kinds.RAW, kinds.CLIP, kinds.TAKEOUT}
 _MOMENTS = {kinds.DATE, kinds.POSITION}

@@ -19,9 +19,9 @@ from goed_desktop.actions.result import ActionResult
 from goed_desktop.actions.runner import Runner
 from goed_desktop.actions.sidecars import Sidecars
 from goed_desktop.actions.trash import trash_photos
-from goed_desktop.errors import UserError
-from goed_desktop.library.hashing import hash_of
+from goed_desktop.base.errors import UserError
 from goed_desktop.library.walk import Stamp, is_placeholder, stamp_of
+from goed_desktop.media.hashing import hash_of
 
 
 def trash_spares(runner: Runner, paths: list[Path], groups: Sequence[Group]) -> ActionResult:

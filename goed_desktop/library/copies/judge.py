@@ -6,14 +6,15 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image
 
-from goed_desktop.library.copies.comparison import Fit, Pixels, fit
+from goed_desktop.base.opencv import opencv
+from goed_desktop.library.cache.previews import PreviewCache, StillChanging
 from goed_desktop.library.copies.verdicts import LOSSLESS, Verdict
-from goed_desktop.library.decode import decode, open_preview
-from goed_desktop.library.features.opencv import opencv
-from goed_desktop.library.hashing import hash_of
 from goed_desktop.library.photos import Photos
-from goed_desktop.library.previews import PreviewCache, StillChanging
 from goed_desktop.library.walk import is_placeholder
+from goed_desktop.media.decode import decode
+from goed_desktop.media.hashing import hash_of
+from goed_desktop.media.preview import open_preview
+from goed_desktop.vision.copies.comparison import Fit, Pixels, fit
 
 _THUMBNAIL_SIDE = 240
 _ROUGH_DIFFERENCE = 5

@@ -6,9 +6,9 @@ import numpy as np
 
 from goed_desktop.arrays import Floats, Ints, Lookup, Mask
 from goed_desktop.library.catalogue import Connection
-from goed_desktop.library.copies import descriptors
 from goed_desktop.library.copies.verdicts import BEST_FIRST
 from goed_desktop.library.photos import Photos
+from goed_desktop.vision.copies import descriptors
 
 _NEIGHBOURS = 64
 _QUERIES_AT_ONCE = 10_000

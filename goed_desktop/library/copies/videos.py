@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 
 from goed_desktop.arrays import Mask
+from goed_desktop.base.progress import Progress
 from goed_desktop.library.catalogue import FILE_AT, catalogue, changing, file_key
-from goed_desktop.library.hashing import whole_hash
 from goed_desktop.library.photos import Photos
 from goed_desktop.library.walk import is_placeholder, stamp_of
-from goed_desktop.progress import Progress
+from goed_desktop.media.hashing import whole_hash
 
 
 def unconfirmed(photos: Photos) -> Mask:

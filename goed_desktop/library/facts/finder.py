@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from goed_desktop.arrays import Ints, Lookup, Mask
+from goed_desktop.arrays.text_search import Texts, fold
+from goed_desktop.library.facts.gazetteer import Level, gazetteer
 from goed_desktop.library.facts.index import TAGS, TermIndex
 from goed_desktop.library.facts.terms import Field
-from goed_desktop.library.gazetteer import Level, gazetteer
-from goed_desktop.library.ocr import cache as written
-from goed_desktop.library.text_search import Texts, fold
+from goed_desktop.library.written import cache as written
 
 
 class Finder:

@@ -10,9 +10,9 @@ from threading import Lock
 import numpy as np
 
 from goed_desktop.arrays import Ints, Mask
+from goed_desktop.arrays.text_search import Texts
 from goed_desktop.library.catalogue import Connection, catalogue, repairing
 from goed_desktop.library.facts.terms import Field, Term
-from goed_desktop.library.text_search import Texts
 
 NAMES = (Field.PLACE, Field.PERSON, Field.KEYWORD, Field.CAMERA)
 TAGS = (Field.PERSON, Field.KEYWORD)

@@ -7,12 +7,12 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from goed_desktop.library.facts.fields import Date, DateSource, Facts, Position, merged
-from goed_desktop.library.facts.file_names import name_dates
-from goed_desktop.library.facts.takeout import takeout_facts
-from goed_desktop.library.facts.xmp import xmp_facts
-from goed_desktop.library.gazetteer import gazetteer
+from goed_desktop.library.facts.gazetteer import gazetteer
 from goed_desktop.library.walk import is_placeholder
+from goed_desktop.media.metadata.fields import Date, DateSource, Facts, Position, merged
+from goed_desktop.media.metadata.file_names import name_dates
+from goed_desktop.media.metadata.takeout import takeout_facts
+from goed_desktop.media.metadata.xmp import xmp_facts
 
 MAX_BYTES = {".xmp": 16 << 20, ".json": 1 << 20}
 """The sidecars that hold facts. Real JSON is 1 KB, and Lightroom's masks can fill megabytes."""

@@ -13,16 +13,16 @@ from pathlib import Path
 import numpy as np
 import xxhash
 
+from goed_desktop.base.progress import Progress
 from goed_desktop.library.catalogue import FILE_AT, Connection, catalogue, changing, file_key
 from goed_desktop.library.companions import companions
-from goed_desktop.library.facts.embedded import embedded_facts
-from goed_desktop.library.facts.fields import Facts
 from goed_desktop.library.facts.index import store_terms
 from goed_desktop.library.facts.reader import MAX_BYTES, read_facts
 from goed_desktop.library.facts.terms import terms_of
 from goed_desktop.library.photos import Photos
 from goed_desktop.library.walk import Stamp, is_placeholder
-from goed_desktop.progress import Progress
+from goed_desktop.media.metadata.embedded import embedded_facts
+from goed_desktop.media.metadata.fields import Facts
 
 READING = "Reading dates, places and keywords"
 _FILES_A_SAVE = 250

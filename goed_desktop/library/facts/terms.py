@@ -3,9 +3,9 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from goed_desktop.library.facts.fields import Facts, Location
-from goed_desktop.library.gazetteer import Level, gazetteer
-from goed_desktop.library.text_search import fold
+from goed_desktop.arrays.text_search import fold
+from goed_desktop.library.facts.gazetteer import Level, gazetteer
+from goed_desktop.media.metadata.fields import Facts, Location
 
 
 class Field(IntEnum):

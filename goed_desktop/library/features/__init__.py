@@ -1,9 +1,9 @@
 """The table of features: the ways to turn a photo's preview into numbers."""
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.library.features.classic import CLASSIC
+from goed_desktop.library.features.colour_moments import MOMENTS
 from goed_desktop.library.features.feature import Description, Feature
-from goed_desktop.library.features.moments import MOMENTS
 from goed_desktop.library.features.visual import VISUAL
 from goed_desktop.library.features.words import WORDS
 

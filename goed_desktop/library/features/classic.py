@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from goed_desktop import places
 from goed_desktop.arrays import Floats
+from goed_desktop.base import locations
+from goed_desktop.base.opencv import opencv
 from goed_desktop.library.features.feature import Feature
-from goed_desktop.library.features.opencv import opencv
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -70,7 +70,7 @@ def _visual_words(grey: Bytes) -> Floats:
 
 @functools.cache
 def _vocabulary() -> Floats:
-    return np.asarray(np.load(places.resource(VOCABULARY)), np.float32)
+    return np.asarray(np.load(locations.resource(VOCABULARY)), np.float32)
 
 
 CLASSIC = Feature(

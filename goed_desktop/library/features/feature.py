@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from goed_desktop.arrays import Floats
-from goed_desktop.library.features.networks.model import Model
-from goed_desktop.parts import PLACE
-from goed_desktop.progress import Progress, silent
+from goed_desktop.arrays.parts import PLACE
+from goed_desktop.base.progress import Progress, silent
+from goed_desktop.vision.networks.model import Model
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from goed_desktop.arrays.parts import places_of
 from goed_desktop.library.features.feature import Description, Feature
-from goed_desktop.library.features.networks.download import WEIGHTS, Source
-from goed_desktop.library.features.networks.model import Model
-from goed_desktop.library.features.networks.runtime import Network, pixels_of
-from goed_desktop.parts import places_of
+from goed_desktop.vision.networks.download import WEIGHTS, Source
+from goed_desktop.vision.networks.model import Model
+from goed_desktop.vision.networks.runtime import Network, pixels_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -23,7 +23,7 @@ REGIONS = 15
 
 
 def _convert(sources: Mapping[str, Path]) -> Iterator[tuple[str, bytes]]:
-    from goed_desktop.library.features.networks import dinov2
+    from goed_desktop.vision.networks import dinov2
 
     yield "image.onnx", dinov2.image_tower(sources[WEIGHTS], SIDE, REGIONS)
 

@@ -13,14 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from goed_desktop.arrays import Floats, Ints
-from goed_desktop.errors import UserError
+from goed_desktop.arrays.parts import masks_of
+from goed_desktop.arrays.vocabulary import vocabulary
+from goed_desktop.base.errors import UserError
 from goed_desktop.library.features.feature import Description, Feature
-from goed_desktop.library.features.networks.download import WEIGHTS, Source
-from goed_desktop.library.features.networks.model import Model
-from goed_desktop.library.features.networks.runtime import Network, pixels_of
 from goed_desktop.library.features.visual import VISUAL
-from goed_desktop.parts import masks_of
-from goed_desktop.vocabulary import vocabulary
+from goed_desktop.vision.networks.download import WEIGHTS, Source
+from goed_desktop.vision.networks.model import Model
+from goed_desktop.vision.networks.runtime import Network, pixels_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -37,7 +37,7 @@ _PROMPTS = ("{}", "a photo with {}")
 
 
 def _convert(sources: Mapping[str, Path]) -> Iterator[tuple[str, bytes]]:
-    from goed_desktop.library.features.networks import siglip
+    from goed_desktop.vision.networks import siglip
 
     yield "image.onnx", siglip.image_tower(sources[WEIGHTS], SIDE)
     yield "text.onnx", siglip.text_tower(sources[WEIGHTS], TEXT_LENGTH)

@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.progress import Progress
+from goed_desktop.base.text import counted
 from goed_desktop.library.photos import Photos
 from goed_desktop.models.albums.albums_model import AlbumsModel
-from goed_desktop.models.history import History
-from goed_desktop.models.library_model import LibraryModel
-from goed_desktop.models.saved_model import SavedModel
-from goed_desktop.models.search_model import MOST_EXAMPLES
+from goed_desktop.models.albums.saved_model import SavedModel
+from goed_desktop.models.library.library_model import LibraryModel
+from goed_desktop.models.search.history import History
+from goed_desktop.models.search.search_model import MOST_EXAMPLES
 from goed_desktop.models.worker import Worker
-from goed_desktop.progress import Progress
-from goed_desktop.search.album import Album
-from goed_desktop.search.query import Answer, Query
-from goed_desktop.search.sample import Sample
-from goed_desktop.text import counted
+from goed_desktop.organise.album import Album
+from goed_desktop.search.query.query import Answer, Query
+from goed_desktop.search.query.sample import Sample
 
 MOST_ADDED = 5000
 

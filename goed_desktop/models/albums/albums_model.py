@@ -8,19 +8,19 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from goed_desktop.errors import UserError
-from goed_desktop.models.history import History, Reversal
-from goed_desktop.models.library_model import LibraryModel
-from goed_desktop.models.results_model import ResultsModel
-from goed_desktop.models.saved_model import SavedModel
-from goed_desktop.models.search_model import SearchModel
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.progress import Progress
+from goed_desktop.models.albums.saved_model import SavedModel
+from goed_desktop.models.library.library_model import LibraryModel
+from goed_desktop.models.search.history import History, Reversal
+from goed_desktop.models.search.results_model import ResultsModel
+from goed_desktop.models.search.search_model import SearchModel
 from goed_desktop.models.worker import Worker
-from goed_desktop.progress import Progress
-from goed_desktop.search.album import Album, usable_on
-from goed_desktop.search.follow import signatures_for
+from goed_desktop.organise.album import Album, usable_on
+from goed_desktop.search.display.results import looked_at, new_matches
 from goed_desktop.search.index import Index
-from goed_desktop.search.query import Query
-from goed_desktop.search.results import looked_at, new_matches
+from goed_desktop.search.query.follow import signatures_for
+from goed_desktop.search.query.query import Query
 from goed_desktop.search.search import Search
 from goed_desktop.storage.store import Store
 

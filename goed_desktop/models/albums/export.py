@@ -8,12 +8,12 @@ import numpy as np
 
 from goed_desktop import actions
 from goed_desktop.actions import ActionResult, Runner, Verb
-from goed_desktop.errors import UserError, reason_for
+from goed_desktop.base.errors import UserError, reason_for
+from goed_desktop.base.progress import Cancelled
 from goed_desktop.library.walk import is_within
-from goed_desktop.models.target import Target
+from goed_desktop.models.search.target import Target
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.progress import Cancelled
-from goed_desktop.search.album import Album
+from goed_desktop.organise.album import Album
 
 
 def export_albums(

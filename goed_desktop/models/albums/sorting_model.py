@@ -8,19 +8,19 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Signal
 
-from goed_desktop.models.session_model import SessionModel
+from goed_desktop.base.progress import Progress
+from goed_desktop.models.search.session_model import SessionModel
 from goed_desktop.models.worker import Worker
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.progress import Progress
-from goed_desktop.search import sorting
-from goed_desktop.search.album import Album
-from goed_desktop.search.follow import signatures_for
+from goed_desktop.organise import sorting
+from goed_desktop.organise.album import Album
+from goed_desktop.search.display.results import Arrangement, Results, looked_at
+from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.search.index import Index
-from goed_desktop.search.query import Answer, Moves
-from goed_desktop.search.results import Arrangement, Results, looked_at
-from goed_desktop.search.sample import Sample
+from goed_desktop.search.query.follow import signatures_for
+from goed_desktop.search.query.query import Answer, Moves
+from goed_desktop.search.query.sample import Sample
 from goed_desktop.search.session import Need, Reply, Request
-from goed_desktop.search.tiles import Tiles
 
 _PAUSES_WHILE_INDEXING = 10
 

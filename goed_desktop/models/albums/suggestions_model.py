@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from goed_desktop.base.text import counted
 from goed_desktop.models.worker import Worker
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.search.album import Album
+from goed_desktop.organise.album import Album
+from goed_desktop.organise.subjects import find_subjects
+from goed_desktop.organise.trips import find_trips
 from goed_desktop.search.box.period import Period
+from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.search.index import Index
-from goed_desktop.search.query import Query
-from goed_desktop.search.subjects import find_subjects
-from goed_desktop.search.tiles import Tiles
-from goed_desktop.search.trips import find_trips
-from goed_desktop.text import counted
+from goed_desktop.search.query.query import Query
 
 MOST = 12
 

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from goed_desktop.base.progress import Progress
 from goed_desktop.models.compare.columns import Column, ColumnsModel
 from goed_desktop.models.compare.corpora import Corpora
-from goed_desktop.models.session_model import SessionModel
+from goed_desktop.models.search.session_model import SessionModel
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.progress import Progress
-from goed_desktop.search.comparison import Comparison
-from goed_desktop.search.query import Answer, Query
-from goed_desktop.search.results import Arrangement, Results, Show
-from goed_desktop.search.sample import Sample
+from goed_desktop.search.display.results import Arrangement, Results, Show
+from goed_desktop.search.query.comparison import Comparison
+from goed_desktop.search.query.query import Answer, Query
+from goed_desktop.search.query.sample import Sample
 from goed_desktop.search.session import Need, Reply, Request, aim_of, compute
 
 

@@ -6,12 +6,12 @@ from functools import reduce
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from goed_desktop.base.progress import Progress
 from goed_desktop.models.compare.columns import SEARCH_FEATURES, ColumnsModel, features_in
-from goed_desktop.models.index_status import IndexStatus
+from goed_desktop.models.library.index_status import IndexStatus
 from goed_desktop.models.worker import Worker
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.progress import Progress
-from goed_desktop.search.corpus import Corpus
+from goed_desktop.search.corpus.corpus import Corpus
 from goed_desktop.search.index import Index
 
 

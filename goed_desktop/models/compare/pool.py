@@ -14,8 +14,8 @@ from goed_desktop.models.compare.charts import Drawing
 from goed_desktop.models.compare.columns import Column, titles_of
 from goed_desktop.retrieval.methods import METHODS
 from goed_desktop.retrieval.selectors import boundary
-from goed_desktop.search.comparison import Comparison
-from goed_desktop.search.results import Results
+from goed_desktop.search.display.results import Results
+from goed_desktop.search.query.comparison import Comparison
 from goed_desktop.search.search import Search
 
 if TYPE_CHECKING:

@@ -12,7 +12,8 @@ import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
 from goed_desktop.arrays import Floats
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.progress import Progress
 from goed_desktop.evaluation.arena import Contender
 from goed_desktop.evaluation.protocols import Protocol
 from goed_desktop.evaluation.race import race
@@ -24,10 +25,9 @@ from goed_desktop.models.compare.columns import ColumnsModel, titles_of
 from goed_desktop.models.compare.corpora import Corpora
 from goed_desktop.models.worker import Worker
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.progress import Progress
 from goed_desktop.search.index import Index
-from goed_desktop.search.query import Query
-from goed_desktop.search.scope import Scope
+from goed_desktop.search.query.query import Query
+from goed_desktop.search.query.scope import Scope
 from goed_desktop.search.search import Search
 
 if TYPE_CHECKING:

@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from goed_desktop import places
 from goed_desktop.arrays import Floats, Mask
+from goed_desktop.base import locations
 from goed_desktop.retrieval.auto.pool import Pool
 from goed_desktop.retrieval.auto.regression import gaussian, inverted
 from goed_desktop.retrieval.evidence import Evidence
@@ -125,7 +125,7 @@ def log_odds(signals: Signals) -> Floats:
 
 @cache
 def _weights() -> dict[str, Floats]:
-    fitted = json.loads(places.resource("blend.json").read_bytes())
+    fitted = json.loads(locations.resource("blend.json").read_bytes())
     return {name: np.array(values) for name, values in fitted.items()}
 
 

@@ -8,8 +8,8 @@ rise with its best region's standard score under it; Bayes's rule then averages 
 import numpy as np
 
 from goed_desktop.arrays import Floats, Mask
+from goed_desktop.arrays.vocabulary import vocabulary
 from goed_desktop.retrieval.normaliser import Normaliser, Points, deviation
-from goed_desktop.vocabulary import vocabulary
 
 SLOPE, EVEN_ODDS = 1.5, 2.5
 """The log-odds are SLOPE × (the standard score − EVEN_ODDS)."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from goed_desktop.arrays import Mask
-from goed_desktop.parts import GRID, masks_of
+from goed_desktop.arrays.parts import GRID, masks_of
 from goed_desktop.retrieval.auto.posterior import Posterior
 from goed_desktop.retrieval.normaliser import normaliser_of
 

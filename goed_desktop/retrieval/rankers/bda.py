@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 
 from goed_desktop.arrays import Floats
-from goed_desktop.matrix import in_blocks
+from goed_desktop.arrays.matrix import in_blocks
 from goed_desktop.retrieval.evidence import Evidence
 from goed_desktop.retrieval.marks import learner
 from goed_desktop.retrieval.settings import Settings

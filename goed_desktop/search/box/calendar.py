@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from dateutil.easter import easter
 from dateutil.relativedelta import relativedelta
 
-from goed_desktop.library.text_search import fold
+from goed_desktop.arrays.text_search import fold
 from goed_desktop.search.box.period import MONTHS, Period
 
 SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 0}

@@ -7,7 +7,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from goed_desktop.search.box.period import Period
-from goed_desktop.search.scope import Scope
+from goed_desktop.search.query.scope import Scope
 
 
 class Kind(Enum):

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from goed_desktop.errors import UserError
-from goed_desktop.library.text_search import UNSPACED, fold
+from goed_desktop.arrays.text_search import UNSPACED, fold
+from goed_desktop.base.errors import UserError
 from goed_desktop.search.box.chips import Chip, Kind, with_chips
 from goed_desktop.search.box.rules import LEADS, PARTICLES, RULES, Span, is_filler
 from goed_desktop.search.box.vocabulary import Vocabulary
-from goed_desktop.search.ready_made import ready_made
-from goed_desktop.search.sample import Sample
-from goed_desktop.search.scope import Scope
+from goed_desktop.search.query.ready_made import ready_made
+from goed_desktop.search.query.sample import Sample
+from goed_desktop.search.query.scope import Scope
 
 TOKEN = re.compile(rf"\d+[年月日년월일]|[{UNSPACED}]|[^\s,、。{UNSPACED}]+")
 MOST_SEEDS = 1000

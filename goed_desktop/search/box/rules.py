@@ -7,8 +7,8 @@ not about France. What is passed over here is still offered as a suggestion.
 import re
 from typing import NamedTuple
 
+from goed_desktop.arrays.text_search import english_words, fold
 from goed_desktop.library.facts.terms import Field
-from goed_desktop.library.text_search import english_words, fold
 from goed_desktop.search.box.chips import Chip, Kind
 from goed_desktop.search.box.vocabulary import Vocabulary
 

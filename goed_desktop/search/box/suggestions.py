@@ -8,15 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from goed_desktop.arrays import Ints
+from goed_desktop.arrays.text_search import Texts, fold
+from goed_desktop.base.text import counted
 from goed_desktop.library.facts.terms import Field
-from goed_desktop.library.text_search import Texts, fold
 from goed_desktop.search.box.calendar import HOLIDAYS, SEASONS
 from goed_desktop.search.box.chips import Chip, Kind
 from goed_desktop.search.box.parser import TOKEN
 from goed_desktop.search.box.period import MONTHS
 from goed_desktop.search.box.rules import LEADS, is_english, is_filler
 from goed_desktop.search.box.vocabulary import Vocabulary
-from goed_desktop.text import counted
 
 MOST = 10
 _MOST_OF_A_KIND = 4

@@ -11,14 +11,14 @@ from typing import Any, Self
 import numpy as np
 
 from goed_desktop.arrays import Ints, Mask
+from goed_desktop.arrays.text_search import Texts, fold
 from goed_desktop.library.facts.finder import Finder
 from goed_desktop.library.facts.index import NAMES, TAGS, TermIndex
 from goed_desktop.library.facts.terms import Field
 from goed_desktop.library.photos import Photos
-from goed_desktop.library.text_search import Texts, fold
 from goed_desktop.search.box.calendar import Calendar
 from goed_desktop.search.box.period import Period
-from goed_desktop.search.scope import Scope
+from goed_desktop.search.query.scope import Scope
 
 _FIRST_DAY, _LAST_DAY = date(1800, 1, 1), date(2200, 1, 1)
 _MOST_COMPARED = 300

@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy
 
 from goed_desktop.models.albums.sorting_model import SortingModel
-from goed_desktop.models.thumbnails import Thumbnails
-from goed_desktop.search.album import Album
-from goed_desktop.search.query import Answer
-from goed_desktop.search.tiles import Tiles
+from goed_desktop.models.library.thumbnails import Thumbnails
+from goed_desktop.organise.album import Album
+from goed_desktop.search.display.tiles import Tiles
+from goed_desktop.search.query.query import Answer
 from goed_desktop.views.albums.covers import Card, count_of, paint_cover
 from goed_desktop.views.grid.tile_view import TileView
 from goed_desktop.views.theme import colours

@@ -4,10 +4,10 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QAbstractButton
 
-from goed_desktop.models.thumbnails import Thumbnails
-from goed_desktop.search.album import Album
-from goed_desktop.search.tiles import Tiles
-from goed_desktop.text import printable
+from goed_desktop.base.text import printable
+from goed_desktop.models.library.thumbnails import Thumbnails
+from goed_desktop.organise.album import Album
+from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.views.icons import symbol
 from goed_desktop.views.theme import colours
 

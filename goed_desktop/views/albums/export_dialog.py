@@ -5,11 +5,11 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QListWidgetItem, QWidget
 
+from goed_desktop.base.text import counted, printable
 from goed_desktop.library.walk import is_within
 from goed_desktop.models.albums.export import export_albums
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.search.album import Album
-from goed_desktop.text import counted, printable
+from goed_desktop.organise.album import Album
 from goed_desktop.views.albums.covers import count_of
 from goed_desktop.views.dialogs.simple import choose_folder, framed
 from goed_desktop.views.widgets import ElidedLabel, button, choice, form, label, row, select

@@ -7,9 +7,9 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
+from goed_desktop.base.text import counted, printable
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.search.tiles import Tiles, question_tiles
-from goed_desktop.text import counted, printable
+from goed_desktop.search.display.tiles import Tiles, question_tiles
 from goed_desktop.views.albums.covers import count_of, paint_cover
 from goed_desktop.views.grid.photo_grid import PhotoGrid
 from goed_desktop.views.widgets import STRETCH, ElidedLabel, button, column, label, row

@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from goed_desktop.base.text import counted, printable, shortened
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.search.album import Album
-from goed_desktop.search.sample import Sample
-from goed_desktop.text import counted, printable, shortened
+from goed_desktop.organise.album import Album
+from goed_desktop.search.query.sample import Sample
 from goed_desktop.views.dialogs.simple import ask_text
 from goed_desktop.views.widgets import ElidedLabel, button, literal, row
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from goed_desktop.models.albums.suggestions_model import Group, SuggestionsModel
-from goed_desktop.models.thumbnails import Thumbnails
+from goed_desktop.models.library.thumbnails import Thumbnails
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.views.albums.covers import Card, count_of
 from goed_desktop.views.commands import Commands

@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QCheckBox, QCompleter, QDialog, QLineEdit, QWidget
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.text import counted, megabytes
 from goed_desktop.library.features import FEATURES
 from goed_desktop.models.albums.additions import Wanted
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.search.sorting import FEWEST_ALBUMS, MOST_ALBUMS
-from goed_desktop.text import counted, megabytes
+from goed_desktop.organise.sorting import FEWEST_ALBUMS, MOST_ALBUMS
 from goed_desktop.views.albums.covers import count_of
 from goed_desktop.views.dialogs.simple import choose_files, framed
 from goed_desktop.views.widgets import button, column, label, row

@@ -6,11 +6,11 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from goed_desktop.base.text import counted
 from goed_desktop.models.albums.sorting_model import SortingModel
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.search.query import Answer
-from goed_desktop.search.sorting import FEWEST_ALBUMS, MOST_ALBUMS
-from goed_desktop.text import counted
+from goed_desktop.organise.sorting import FEWEST_ALBUMS, MOST_ALBUMS
+from goed_desktop.search.query.query import Answer
 from goed_desktop.views.albums.choices import AlbumChoice, Filmstrip
 from goed_desktop.views.grid.painting import RADIUS
 from goed_desktop.views.grid.tile_view import TileView

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
+from goed_desktop.base.text import printable, shortened
 from goed_desktop.search.box.chips import Chip, Kind
-from goed_desktop.text import printable, shortened
 from goed_desktop.views.widgets import button, empty, literal, row
 
 _SYMBOLS = {

@@ -11,7 +11,7 @@ from goed_desktop.models.workspace import Workspace
 from goed_desktop.search.box.chips import Chip, chips_of, with_chips, without_chips
 from goed_desktop.search.box.parser import Parsed
 from goed_desktop.search.box.suggestions import Suggestion
-from goed_desktop.search.scope import Scope
+from goed_desktop.search.query.scope import Scope
 from goed_desktop.search.session import Need
 from goed_desktop.views.box.chip_row import ChipRow
 from goed_desktop.views.box.suggestion_list import SuggestionList

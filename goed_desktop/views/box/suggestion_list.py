@@ -4,8 +4,8 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
+from goed_desktop.base.text import printable
 from goed_desktop.search.box.suggestions import Suggestion
-from goed_desktop.text import printable
 from goed_desktop.views.icons import icon
 from goed_desktop.views.theme import colours
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QProgressBar, QSpinBox, QWidget
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.text import counted, printable
 from goed_desktop.evaluation.labels import read_labels
 from goed_desktop.evaluation.metrics import TITLES
 from goed_desktop.evaluation.protocols import MOST_ROUNDS, PROTOCOLS
@@ -15,7 +16,6 @@ from goed_desktop.evaluation.truth import Truth
 from goed_desktop.models.compare import simulation
 from goed_desktop.models.compare.columns import Column
 from goed_desktop.models.compare.comparison import Comparison
-from goed_desktop.text import counted, printable
 from goed_desktop.views.compare.chart import Chart
 from goed_desktop.views.compare.layout import MARGIN, duration
 from goed_desktop.views.dialogs.simple import choose_files, choose_target

@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from goed_desktop.base.text import counted
 from goed_desktop.models.compare.columns import Column, titles_of
 from goed_desktop.models.compare.comparison import Comparison
-from goed_desktop.search.results import Results, Show
-from goed_desktop.search.tiles import Tiles
-from goed_desktop.text import counted
+from goed_desktop.search.display.results import Results, Show
+from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.views.compare.layout import MARGIN
 from goed_desktop.views.grid.painting import ANSWERS
 from goed_desktop.views.grid.photo_grid import PhotoGrid

@@ -7,11 +7,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
+from goed_desktop.base.text import megabytes
 from goed_desktop.evaluation.report import COLOURS
 from goed_desktop.models.compare.columns import FEATURE_SETS, FEWEST, Column, features_in
 from goed_desktop.models.compare.comparison import Comparison
 from goed_desktop.retrieval.methods import METHODS
-from goed_desktop.text import megabytes
 from goed_desktop.views.commands import Commands
 from goed_desktop.views.compare.layout import MARGIN
 from goed_desktop.views.dialogs.method_settings import MethodSettingsDialog

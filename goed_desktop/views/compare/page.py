@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QSlider, QStackedWidget, QWidget
 
+from goed_desktop.base.progress import Progress
 from goed_desktop.models.worker import Worker
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.progress import Progress
 from goed_desktop.views.commands import Commands
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSlider, QStackedWidget, QWidget
 from goed_desktop.models.compare.columns import MOST
 from goed_desktop.models.compare.comparison import Comparison
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.search.tiles import Tiles
+from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.views.commands import Commands
 from goed_desktop.views.compare.auto_panel import AutoPanel
 from goed_desktop.views.compare.chart import MapPanel

@@ -16,8 +16,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
-from goed_desktop.models.picture_model import LoadedPhoto, PictureModel
-from goed_desktop.search.sample import Box, Sample
+from goed_desktop.models.viewer.picture_model import LoadedPhoto, PictureModel
+from goed_desktop.search.query.sample import Box, Sample
 from goed_desktop.views.dialogs.simple import framed
 from goed_desktop.views.outlines import paint_pointer
 from goed_desktop.views.widgets import label

@@ -5,8 +5,8 @@ from datetime import date
 from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QDialog, QGridLayout, QWidget
 
-from goed_desktop.models.search_model import SearchModel
-from goed_desktop.search.scope import FORMATS
+from goed_desktop.models.search.search_model import SearchModel
+from goed_desktop.search.query.scope import FORMATS
 from goed_desktop.views.dialogs.simple import framed
 from goed_desktop.views.widgets import STRETCH, choice, label, row, select
 

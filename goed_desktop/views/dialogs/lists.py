@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
 
-from goed_desktop.text import printable
+from goed_desktop.base.text import printable
 from goed_desktop.views.commands import MENUS, OTHER_KEYS
 from goed_desktop.views.dialogs.simple import show_dialog
 from goed_desktop.views.widgets import STRETCH, column, label, row

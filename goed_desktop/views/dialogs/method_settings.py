@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QLineEdit, QWidget
 
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
 from goed_desktop.retrieval.methods import Method
 from goed_desktop.retrieval.settings import SETTINGS, Settings
 from goed_desktop.views.dialogs.simple import framed

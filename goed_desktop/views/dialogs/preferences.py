@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
+from goed_desktop.base.text import megabytes, printable
 from goed_desktop.library.features import FEATURES
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.text import megabytes, printable
 from goed_desktop.views.dialogs.simple import confirm, framed
 from goed_desktop.views.theme import THEMES, apply_theme
 from goed_desktop.views.widgets import (

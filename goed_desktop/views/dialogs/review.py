@@ -7,10 +7,10 @@ from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QToolTip, QWidget
 
 from goed_desktop.actions import Preview
+from goed_desktop.base.text import counted, file_size, printable
 from goed_desktop.library.companions import is_clip
-from goed_desktop.models.thumbnails import Thumbnails
-from goed_desktop.search.tiles import Tiles
-from goed_desktop.text import counted, file_size, printable
+from goed_desktop.models.library.thumbnails import Thumbnails
+from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.views.dialogs.simple import framed
 from goed_desktop.views.grid.geometry import MARGIN
 from goed_desktop.views.grid.tile_view import TileView

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from PySide6.QtCore import QPoint, QRect
 
-from goed_desktop.library.video.stills import Stills
-from goed_desktop.search.sample import Sample
+from goed_desktop.library.cache.stills import Stills
+from goed_desktop.search.query.sample import Sample
 
 _DWELL = 0.35
 _SLIP = 8

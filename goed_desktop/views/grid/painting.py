@@ -6,14 +6,14 @@ from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
 from goed_desktop.arrays import Mask
-from goed_desktop.library.ocr.highlight import Highlight
-from goed_desktop.models.thumbnails import tile_scale
-from goed_desktop.search.query import Answer
-from goed_desktop.search.sample import Box
+from goed_desktop.library.written.highlight import Highlight
+from goed_desktop.models.library.thumbnails import tile_scale
+from goed_desktop.search.query.query import Answer
+from goed_desktop.search.query.sample import Box
 from goed_desktop.views.icons import symbol
 from goed_desktop.views.outlines import paint_outline, paint_pointer
-from goed_desktop.views.text_layer import paint_highlight
 from goed_desktop.views.theme import Colours
+from goed_desktop.views.viewer.text_layer import paint_highlight
 
 RADIUS = 6
 SIMILAR, STACK = "search", "stack"

@@ -8,10 +8,10 @@ from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QHelpEvent, QKeyEvent,
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from goed_desktop.arrays import Ints, Mask
-from goed_desktop.errors import UserError
-from goed_desktop.models.thumbnails import Thumbnails
-from goed_desktop.search.query import Answer
-from goed_desktop.text import printable
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.text import printable
+from goed_desktop.models.library.thumbnails import Thumbnails
+from goed_desktop.search.query.query import Answer
 from goed_desktop.views.grid.painting import ANSWERS, SIMILAR, STACK
 from goed_desktop.views.grid.tile_view import AnswerOf, TileView
 from goed_desktop.views.widgets import tooltip

@@ -3,7 +3,7 @@
 import numpy as np
 
 from goed_desktop.arrays import Mask
-from goed_desktop.search.tiles import Tiles
+from goed_desktop.search.display.tiles import Tiles
 
 
 class Selection:

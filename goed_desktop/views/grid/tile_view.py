@@ -6,12 +6,12 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from goed_desktop.library.ocr.highlight import Highlight
-from goed_desktop.models.thumbnails import Thumbnails
-from goed_desktop.search.query import Answer
-from goed_desktop.search.sample import Box, Sample
-from goed_desktop.search.tiles import Tiles
-from goed_desktop.text import clock_time, printable
+from goed_desktop.base.text import clock_time, printable
+from goed_desktop.library.written.highlight import Highlight
+from goed_desktop.models.library.thumbnails import Thumbnails
+from goed_desktop.search.display.tiles import Tiles
+from goed_desktop.search.query.query import Answer
+from goed_desktop.search.query.sample import Box, Sample
 from goed_desktop.views.grid import painting
 from goed_desktop.views.grid.frame_scrubber import FrameScrubber
 from goed_desktop.views.grid.geometry import GAP, LINE_HEIGHT, Geometry

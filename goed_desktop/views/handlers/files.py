@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from goed_desktop import actions
 from goed_desktop.actions import ActionResult, Preview
-from goed_desktop.models.target import Action, Target
+from goed_desktop.base.progress import Progress
+from goed_desktop.base.text import counted, printable
+from goed_desktop.models.search.target import Action, Target
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.progress import Progress
-from goed_desktop.search.tiles import Tiles
-from goed_desktop.text import counted, printable
+from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.views.commands import Commands
 from goed_desktop.views.dialogs.lists import show_problems
 from goed_desktop.views.dialogs.review import ReviewDialog, ReviewGrid, refusals, summary_of

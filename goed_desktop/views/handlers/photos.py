@@ -11,23 +11,23 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from goed_desktop.actions import open_photo, show_in_file_manager
 from goed_desktop.arrays import Ints
-from goed_desktop.errors import UserError
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.text import counted
 from goed_desktop.models.albums.additions import MOST_ADDED
-from goed_desktop.models.search_model import MOST_EXAMPLES
-from goed_desktop.models.target import Target
+from goed_desktop.models.search.search_model import MOST_EXAMPLES
+from goed_desktop.models.search.target import Target
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.search.query import Answer
-from goed_desktop.search.sample import Box, Sample
-from goed_desktop.search.tiles import Tiles
-from goed_desktop.text import counted
+from goed_desktop.search.display.tiles import Tiles
+from goed_desktop.search.query.query import Answer
+from goed_desktop.search.query.sample import Box, Sample
 from goed_desktop.views.albums.menu import AlbumMenu
 from goed_desktop.views.commands import Commands
 from goed_desktop.views.dialogs.simple import present
 from goed_desktop.views.grid.photo_grid import PhotoGrid
 from goed_desktop.views.handlers.files import FileHandlers
-from goed_desktop.views.results_panel import ResultsPanel
+from goed_desktop.views.search.results_panel import ResultsPanel
 from goed_desktop.views.toast import Toast
-from goed_desktop.views.viewer import Viewer
+from goed_desktop.views.viewer.viewer import Viewer
 
 MOST_DRAGGED = 20_000
 _MENU = (

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goed_desktop.library.facts.fields import Facts, Location
+from goed_desktop.arrays.text_search import fold
+from goed_desktop.library.facts.gazetteer import gazetteer
 from goed_desktop.library.facts.terms import terms_of
-from goed_desktop.library.gazetteer import gazetteer
-from goed_desktop.library.text_search import fold
+from goed_desktop.media.metadata.fields import Facts, Location
 
 
 def places(position=None, **written):

@@ -5,9 +5,9 @@ import pillow_heif
 import pytest
 from PIL import PngImagePlugin
 
-from goed_desktop.library.facts.embedded import embedded_facts
-from goed_desktop.library.facts.fields import DateSource, Facts, Location
 from goed_desktop.library.facts.reader import read_facts
+from goed_desktop.media.metadata.embedded import embedded_facts
+from goed_desktop.media.metadata.fields import DateSource, Facts, Location
 from tests.described import KYOTO, LISBON, SEATTLE, add_iptc, photo, seconds, tags, takeout, xmp
 from tests.pictures import picture, save
 

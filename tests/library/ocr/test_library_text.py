@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 
 from goed_desktop import Library, Scope
+from goed_desktop.base.locations import cache_folder
+from goed_desktop.base.progress import Cancelled, silent
 from goed_desktop.cli import main
+from goed_desktop.indexing import text
+from goed_desktop.indexing.housekeeping import forget
 from goed_desktop.library.catalogue import catalogue
-from goed_desktop.library.hashing import hash_of
-from goed_desktop.library.housekeeping import forget
-from goed_desktop.library.ocr import cache, job
-from goed_desktop.library.ocr.line import Line
-from goed_desktop.places import cache_folder
-from goed_desktop.progress import Cancelled, silent
+from goed_desktop.library.written import cache
+from goed_desktop.media.hashing import hash_of
+from goed_desktop.vision.ocr.line import Line
 from tests.writing import written
 
 
@@ -77,7 +78,7 @@ def test_text_goes_with_a_redacted_photo_and_with_a_forgotten_folder(papers, hom
 
 def test_a_folder_forgotten_while_it_is_read_leaves_nothing(papers, home):
     (library := Library(papers, "moments")).index()
-    reading = job.TextJob(library.inventory().photos)
+    reading = text.TextJob(library.inventory().photos)
     forget(str(papers))
     assert reading.run(silent, 1) == 3
     assert b"zebrafish" not in on_disk(home)
@@ -109,7 +110,7 @@ def test_a_photo_that_changed_or_went_since_the_scan_is_left_unread(papers):
     (library := Library(papers, "moments")).index()
     written("something else").save(papers / "note.png")
     (papers / "blank.jpg").unlink()
-    assert job.TextJob(library.inventory().photos).run(silent, 2) == 1
+    assert text.TextJob(library.inventory().photos).run(silent, 2) == 1
     assert list(cache.already_read()) == [hash_of(papers / "receipt.jpg")]
 
 
@@ -122,7 +123,7 @@ def test_reading_waits_when_told_and_can_be_stopped_meanwhile(papers):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        job.TextJob(library.inventory().photos).run(progress, 2, must_wait=lambda: True)
+        text.TextJob(library.inventory().photos).run(progress, 2, must_wait=lambda: True)
     assert library.text_coverage() == (0, 3)
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("text")]
 
@@ -133,6 +134,6 @@ def test_a_document_is_read_before_newer_scenes(papers, shared, monkeypatch):
         shutil.copy(shared / "scenes" / "photos" / f"{number:04}.jpg", papers)
     (library := Library(papers, "visual")).index()
     order = []
-    monkeypatch.setattr(job, "read", lambda path, _: order.append(path.name) or [])
-    job.TextJob(library.inventory().photos).run(silent, 1)
+    monkeypatch.setattr(text, "read", lambda path, _: order.append(path.name) or [])
+    text.TextJob(library.inventory().photos).run(silent, 1)
     assert set(order[:2]) == {"receipt.jpg", "note.png"}

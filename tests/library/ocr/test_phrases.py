@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goed_desktop.library.ocr.highlight import highlight
-from goed_desktop.library.ocr.line import Line
-from goed_desktop.library.ocr.phrase import Phrase, searchable
+from goed_desktop.library.written.highlight import highlight
+from goed_desktop.library.written.phrase import Phrase, searchable
+from goed_desktop.vision.ocr.line import Line
 
 
 @pytest.mark.parametrize(

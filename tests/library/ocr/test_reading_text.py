@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from goed_desktop.errors import UnreadablePhoto
-from goed_desktop.library.ocr import reader, transcript
-from goed_desktop.library.ocr.networks import Networks
+from goed_desktop.base.errors import UnreadablePhoto
+from goed_desktop.vision.ocr import reader, transcript
+from goed_desktop.vision.ocr.networks import Networks
 from tests.writing import written
 
 

@@ -1,0 +1,1 @@
+"""What every package needs: errors, progress, paths, locations and text."""

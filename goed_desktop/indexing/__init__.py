@@ -1,0 +1,1 @@
+"""Computing what a library lacks, and forgetting what it no longer needs."""

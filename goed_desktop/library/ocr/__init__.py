@@ -1,1 +1,0 @@
-"""Reading what is written in photos, keeping it, and finding words in it."""

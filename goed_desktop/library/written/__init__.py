@@ -1,0 +1,1 @@
+"""What has been read in photos, and finding words in it."""

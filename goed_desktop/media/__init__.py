@@ -1,0 +1,1 @@
+"""Bytes to pixels, frames and metadata."""

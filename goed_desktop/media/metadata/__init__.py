@@ -1,0 +1,1 @@
+"""What files, their sidecars and their names say: dates, positions and words."""

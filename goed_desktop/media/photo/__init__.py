@@ -1,0 +1,1 @@
+"""Decoding photos: a module for each family of formats."""

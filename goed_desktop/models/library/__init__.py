@@ -1,0 +1,1 @@
+"""The models of the open library and its indexing."""

@@ -1,0 +1,1 @@
+"""The models of one photo or video, shown large."""

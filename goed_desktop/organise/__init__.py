@@ -1,0 +1,1 @@
+"""Albums, trips, subjects, copies and shots."""

@@ -1,0 +1,1 @@
+"""A library's indexed photos, as the points that methods work on."""

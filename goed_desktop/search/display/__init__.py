@@ -1,0 +1,1 @@
+"""A ranking or a list, laid out as tiles."""

@@ -1,0 +1,1 @@
+"""What the user has said: words, examples, marks and filters."""

@@ -1,0 +1,134 @@
+"""Filters that narrow questions and results alike."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import NamedTuple
+
+import numpy as np
+
+from goed_desktop.arrays import Mask
+from goed_desktop.base.errors import UserError
+from goed_desktop.base.paths import absolute
+from goed_desktop.library.photos import Photos
+
+FORMATS = ("JPEG", "HEIC", "RAW", "PNG", "WebP", "AVIF", "JXL", "TIFF", "GIF", "BMP")
+MEDIA = ("photos", "videos")
+_EARTH_RADIUS_KM = 6371
+_DAY = 86400
+
+
+class Within(NamedTuple):
+    """Another search's matches, as they were when the user chose to search within them."""
+
+    title: str
+    hashes: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Which photos a search is about."""
+
+    folder: str | None = None
+    since: date | None = None
+    until: date | None = None
+    """Inclusive."""
+    formats: tuple[str, ...] = ()
+    near: tuple[float, float, float] | None = None
+    """Latitude, longitude and a distance in kilometres."""
+    offline: bool = False
+    """Whether photos on unplugged drives count."""
+    within: Within | None = None
+    place: str | None = None
+    """A town, region or country, by any of its names."""
+    mentions: str | None = None
+    """Words that must all stand in the file's name, people, keywords, title, caption or picture."""
+    rating: int | None = None
+    """At least so many stars."""
+    tags: tuple[str, ...] = ()
+    """Whole keywords or people's names, all of them."""
+    camera: str | None = None
+    only: str | None = None
+    """Either "photos" or "videos"."""
+
+    def __post_init__(self) -> None:
+        given = [self.formats] if isinstance(self.formats, str) else self.formats
+        tidied = {
+            "folder": self.folder and absolute(self.folder),
+            "formats": tuple(map(_format_named, given)),
+            "since": _day(self.since),
+            "until": _day(self.until),
+            "tags": (self.tags,) if isinstance(self.tags, str) else tuple(self.tags),
+        }
+        for name in ("place", "mentions", "camera"):
+            text = getattr(self, name)
+            if text is not None and not (isinstance(text, str) and text.strip()):
+                raise UserError(f"{name} needs some text, not {text!r}")
+        if self.rating not in (None, *range(6)):
+            raise UserError(f"A rating is a number of stars from 0 to 5, not {self.rating!r}")
+        if self.only not in (None, *MEDIA):
+            raise UserError(f'only is "photos" or "videos", not {self.only!r}')
+        for name, value in tidied.items():
+            object.__setattr__(self, name, value)
+
+    @property
+    def has_filters(self) -> bool:
+        return self != Scope(offline=self.offline)
+
+    def allows(self, photos: Photos) -> Mask:
+        allowed = np.ones(len(photos), bool) if self.offline else ~photos.offline
+        if self.only:
+            allowed &= photos.video == (self.only == "videos")
+        if self.folder:
+            allowed &= photos.within(self.folder)
+        if self.since:
+            allowed &= photos.date >= _start_of(self.since)
+        if self.until:
+            allowed &= photos.date < _start_of(self.until) + _DAY
+        if self.formats:
+            allowed &= np.isin(photos.format.view("u4"), np.array(self.formats, "S4").view("u4"))
+        if self.near:
+            allowed &= _is_near(photos, *self.near)
+        if self.rating is not None:
+            allowed &= photos.rating >= self.rating
+        if self.place:
+            allowed &= photos.finder.in_place(self.place)
+        if self.mentions:
+            allowed &= photos.finder.mentioning(self.mentions)
+        if self.camera:
+            allowed &= photos.finder.taken_with(self.camera)
+        for tag in self.tags:
+            allowed &= photos.finder.tagged(tag)
+        if self.within:
+            chosen = np.zeros(len(photos), bool)
+            chosen[photos.by_hash.find(list(self.within.hashes))[0]] = True
+            allowed &= chosen
+        return allowed
+
+
+def _format_named(name: str) -> str:
+    known = {each.upper(): each for each in FORMATS} | {
+        "JPG": "JPEG",
+        "TIF": "TIFF",
+        "HEIF": "HEIC",
+    }
+    if (spelling := name.upper().lstrip(".")) not in known:
+        raise UserError(f"Unknown file type {name!r}. Choose from {', '.join(FORMATS)}")
+    return known[spelling]
+
+
+def _day(value: object) -> date | None:
+    if value is None or isinstance(value, date):
+        return value.date() if isinstance(value, datetime) else value
+    raise UserError(f"since and until are dates, not {value!r}")
+
+
+def _start_of(day: date) -> int:
+    return (day - date(1970, 1, 1)).days * _DAY
+
+
+def _is_near(photos: Photos, latitude: float, longitude: float, kilometres: float) -> Mask:
+    north, east = np.radians(photos.latitude - latitude), np.radians(photos.longitude - longitude)
+    narrowing = np.cos(np.radians(photos.latitude)) * np.cos(np.radians(latitude))
+    haversine = np.sin(north / 2) ** 2 + narrowing * np.sin(east / 2) ** 2
+    near: Mask = haversine <= np.sin(kilometres / _EARTH_RADIUS_KM / 2) ** 2
+    return near

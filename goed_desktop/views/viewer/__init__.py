@@ -1,0 +1,1 @@
+"""The widgets of one photo or video, shown large."""

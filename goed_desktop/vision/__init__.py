@@ -1,0 +1,1 @@
+"""Pixels in, numbers out: networks and measurements. Nothing here knows a library."""
