@@ -9,7 +9,8 @@ import time
 
 import pytest
 
-from benchmarks import kills, kills_actions
+from benchmarks.kills import actions as kills_actions
+from benchmarks.kills import marks as kills
 from goed_desktop import Library
 from goed_desktop.library.features import FEATURES
 from tests.pictures import make_album

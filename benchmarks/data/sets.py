@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-import auto_products
 import numpy as np
 
+from benchmarks.data import products as auto_products
 from goed_desktop.cli.terminal import progress_bar
 from goed_desktop.evaluation.arena import click_on
 from goed_desktop.evaluation.labels import read_labels
@@ -15,7 +15,7 @@ from goed_desktop.search.library import Library
 from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.search import Search
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT.parent / "shared" / "data"
 TUNING, REPORTING = 0, 1
 """In alphabetical order, the first, third, fifth... topics are for tuning."""

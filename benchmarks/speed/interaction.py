@@ -16,7 +16,7 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from timed_window import Window
+from benchmarks.speed.timed_window import Window
 
 TOPICS, MARKS, ROUNDS = 3, 200, 7
 QUICK_METHODS = ("auto", "goed", "svm-active")
@@ -197,13 +197,13 @@ def indexing(folder):
 
 
 def window_tasks(folder):
-    import tasks
+    from benchmarks.speed import tasks
 
     return tasks.in_window(Window(folder))
 
 
 def api_tasks(folder):
-    import tasks
+    from benchmarks.speed import tasks
 
     return tasks.in_python(folder)
 

@@ -14,11 +14,11 @@ import time
 from pathlib import Path
 from unittest.mock import patch
 
-import auto_sets
-import large_library
 import numpy as np
-from auto_sets import BOTH, REPORTING
 
+from benchmarks.data import large_library
+from benchmarks.data import sets as auto_sets
+from benchmarks.data.sets import BOTH, REPORTING
 from goed_desktop import Library
 from goed_desktop.evaluation.arena import click_on
 from goed_desktop.retrieval import auto, linear

@@ -17,8 +17,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
-import text_sets
 
+from benchmarks.text import cases as text_sets
 from goed_desktop.base.opencv import opencv
 from goed_desktop.library.features import FEATURES
 from goed_desktop.library.written.phrase import Phrase, searchable

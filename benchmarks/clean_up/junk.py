@@ -14,10 +14,10 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-import junk_cases as cases
-from copy_cases import encoded
 from PIL import Image
 
+from benchmarks.clean_up import junk_cases as cases
+from benchmarks.clean_up.copy_cases import encoded
 from goed_desktop import Library
 from goed_desktop.media.decode import decode
 from goed_desktop.media.preview import PREVIEW_SIDE

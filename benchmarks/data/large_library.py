@@ -11,8 +11,8 @@ import shutil
 from pathlib import Path
 
 import numpy as np
-import text_matching
 
+from benchmarks.text import matching as text_matching
 from goed_desktop import Library
 from goed_desktop.arrays.text_search import english_words
 from goed_desktop.library.cache.vectors import VectorCache

@@ -20,7 +20,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from video_clips import PHONE_4K, PHONE_1080P, SPARSE_KEYS, plan, record
+
+from benchmarks.video.clips import PHONE_4K, PHONE_1080P, SPARSE_KEYS, plan, record
 
 GOED = [sys.executable, "-m", "goed_desktop"]
 

@@ -1,9 +1,9 @@
 """The count before any mark, in libraries that hold a known number of matches."""
 
-import auto_sets
 import numpy as np
-from auto_sets import BOTH, NAMELESS, REPORTING, WIDESPREAD, name_of
 
+from benchmarks.data import sets as auto_sets
+from benchmarks.data.sets import BOTH, NAMELESS, REPORTING, WIDESPREAD, name_of
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.search import Search
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
 
-import auto_sets
 import joblib
-from auto_sets import REPORTING, TUNING
 
+from benchmarks.data import sets as auto_sets
+from benchmarks.data.sets import REPORTING, TUNING
 from goed_desktop.evaluation.arena import Contender
 from goed_desktop.evaluation.protocols import PROTOCOLS
 from goed_desktop.evaluation.race import evaluate

@@ -14,8 +14,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-import large_library
-
+from benchmarks.data import large_library
 from goed_desktop import Library
 from goed_desktop.retrieval.methods import METHODS
 from goed_desktop.storage.store import Store

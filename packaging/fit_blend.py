@@ -10,12 +10,12 @@ import json
 from itertools import islice
 from pathlib import Path
 
-import auto_sets
 import numpy as np
-from auto_sets import ROOT, TUNING, narrowed
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
+from benchmarks.data import sets as auto_sets
+from benchmarks.data.sets import ROOT, TUNING, narrowed
 from goed_desktop.evaluation.truth import Truth
 from goed_desktop.retrieval.auto.blend import Signals, chance, kinds_of
 from goed_desktop.retrieval.auto.pool import HEAD, SURVEY

@@ -20,9 +20,10 @@ from random import Random
 
 import imagehash
 import numpy as np
-from copy_cases import EDITS, PAGES, copy_of, encoded, page
 from PIL import Image, ImageChops, ImageOps
 from scipy.sparse.csgraph import connected_components
+
+from benchmarks.clean_up.copy_cases import EDITS, PAGES, copy_of, encoded, page
 
 Groups = list[list[Path]]
 

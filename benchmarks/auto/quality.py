@@ -10,15 +10,15 @@ import re
 import tempfile
 from pathlib import Path
 
-import auto_costs
-import auto_count
-import auto_languages
-import auto_sets
 import numpy as np
-from auto_races import CASES, GRIDS, WITH_REGIONS, ours, peer, tuned
 from matplotlib.figure import Figure
 from threadpoolctl import threadpool_limits
 
+from benchmarks.auto import costs as auto_costs
+from benchmarks.auto import count as auto_count
+from benchmarks.auto import languages as auto_languages
+from benchmarks.auto.races import CASES, GRIDS, WITH_REGIONS, ours, peer, tuned
+from benchmarks.data import sets as auto_sets
 from goed_desktop.cli.options import comma_list
 from goed_desktop.evaluation import export, plots
 from goed_desktop.evaluation.report import margin_of

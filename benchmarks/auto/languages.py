@@ -1,9 +1,9 @@
 """Words alone on `scenes`, with the reporting topics' names in four languages."""
 
-import auto_sets
 import numpy as np
-from auto_sets import REPORTING, TUNING
 
+from benchmarks.data import sets as auto_sets
+from benchmarks.data.sets import REPORTING, TUNING
 from goed_desktop.evaluation.metrics import average_precision
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.search import Search

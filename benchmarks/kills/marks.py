@@ -137,7 +137,7 @@ def main() -> None:
     args = parser.parse_args()
     if args.victim:
         return victim(args.victim)
-    import kills_actions
+    from benchmarks.kills import actions as kills_actions
 
     parts = {"marks": measure, "actions": kills_actions.measure}
     for part in [args.only] if args.only else parts:

@@ -15,12 +15,12 @@ import random
 from pathlib import Path
 
 import numpy as np
-import text_sets
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageStat
 from scipy.ndimage import maximum_filter
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
+from benchmarks.text import cases as text_sets
 from goed_desktop.library.features import FEATURES
 from goed_desktop.media.decode import decode
 from goed_desktop.media.preview import PREVIEW_SIDE

@@ -4,8 +4,9 @@ from random import Random
 
 import cv2
 import numpy as np
-from copy_cases import FONTS, WORDS
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
+
+from benchmarks.clean_up.copy_cases import FONTS, WORDS
 
 SCREENS = [(1920, 1080), (1366, 768), (2560, 1440), (1170, 2532), (1080, 2400), (750, 1334)]
 

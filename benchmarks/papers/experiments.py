@@ -10,9 +10,8 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-import papers_page
-import papers_toys
-
+from benchmarks.papers import page as papers_page
+from benchmarks.papers import toys as papers_toys
 from goed_desktop.cli.options import comma_list
 from goed_desktop.cli.terminal import progress_bar
 from goed_desktop.evaluation.arena import Contender
@@ -21,7 +20,7 @@ from goed_desktop.evaluation.race import evaluate
 from goed_desktop.evaluation.truth import Truth
 from goed_desktop.search.library import Library
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 SIX_CLASSES = ["bld_lighthse", "obj_bus", "sc_forests", "sc_sunset", "sc_waves", "wl_horse"]
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from auto_sets import DATA, REPORTING, named_corel, scenes
 
+from benchmarks.data.sets import DATA, REPORTING, named_corel, scenes
 from goed_desktop.evaluation.metrics import average_precision, f1
 from goed_desktop.library.cache.estimates import sample_of
 from goed_desktop.library.cache.vectors import VectorCache

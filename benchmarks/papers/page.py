@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
-from papers_toys import INNER, PICKS
 
+from benchmarks.papers.toys import INNER, PICKS
 from goed_desktop.evaluation import export, plots
 from goed_desktop.evaluation.report import COLOURS, margin_of
 from goed_desktop.retrieval.settings import Settings
 
-DOCS = Path(__file__).resolve().parents[1] / "docs"
+DOCS = Path(__file__).resolve().parents[2] / "docs"
 TOPS = range(10, 91, 10)
 TABLE_II = {
     "goed": (0.93, 0.83, 0.76, 0.71, 0.66, 0.62, 0.58, 0.55, 0.52),

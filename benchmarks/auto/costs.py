@@ -2,10 +2,10 @@
 
 import time
 
-import auto_sets
 import numpy as np
-from auto_sets import BOTH
 
+from benchmarks.data import sets as auto_sets
+from benchmarks.data.sets import BOTH
 from goed_desktop.library.features import visual, words
 from goed_desktop.media.decode import decode
 from goed_desktop.media.preview import PREVIEW_SIDE

@@ -10,9 +10,9 @@ import argparse
 from itertools import product
 from pathlib import Path
 
-import auto_sets as sets
 import numpy as np
 
+from benchmarks.data import sets
 from goed_desktop.evaluation.metrics import f1
 from goed_desktop.organise import sorting
 from goed_desktop.search.query.query import Answer, Query
