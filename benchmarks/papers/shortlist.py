@@ -12,7 +12,7 @@ from unittest.mock import patch
 import numpy as np
 
 from goed_desktop.evaluation.truth import Truth
-from goed_desktop.retrieval import expansion
+from goed_desktop.retrieval import shortlist
 from goed_desktop.search.corpus.corpus import Corpus
 from goed_desktop.search.library import Library
 from goed_desktop.search.query.query import Answer, Query
@@ -48,7 +48,7 @@ def main(data):
             search.mark_rows(marked[wanted[marked]], Answer.YES)
             search.mark_rows(marked[~wanted[marked]], Answer.NO)
             quick = top_100(corpus, search.query)
-            with patch.object(expansion, "EXACT_UP_TO", SIZE):
+            with patch.object(shortlist, "EXACT_UP_TO", SIZE):
                 shared.append(len(np.intersect1d(quick, top_100(corpus, search.query))))
         print(f"{method}: {np.mean(shared):.1f} of the top 100 agree; at worst {min(shared)}")
 

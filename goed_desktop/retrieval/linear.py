@@ -4,13 +4,14 @@ f(x) = w·whole(x) + maxᵣ v·region(x, r) − offset
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from goed_desktop.arrays import Floats, Ints, Mask
 from goed_desktop.retrieval.normaliser import Normaliser, normaliser_of
-from goed_desktop.retrieval.order import best_rows
 from goed_desktop.retrieval.phrase import Phrase
+from goed_desktop.retrieval.shortlist import through_shortlist
 from goed_desktop.retrieval.space import Space
 
 SHORTLIST = 10_000
@@ -41,14 +42,11 @@ class Linear:
         """Exact for a shortlist. The rest are estimated from their whole vectors."""
         normaliser = normaliser_of(space)
         size = max(SHORTLIST, int(SHORTLIST_SHARE * len(space)))
-        if len(space) <= size or not (normaliser.columns or self.phrase):
-            return self.exact(normaliser, space, slice(None))
-        rough = normaliser.along(space, self._summary(normaliser))
-        rows = np.sort(best_rows(rough, allowed, size))
-        exact = self.exact(normaliser, space, rows)
-        scores = extrapolated(rough, rough[rows], exact)
-        scores[rows] = exact
-        return scores
+        exact = partial(self.exact, normaliser, space)
+        if not (normaliser.columns or self.phrase):
+            return exact(slice(None))
+        rough = partial(normaliser.along, space, self._summary(normaliser))
+        return through_shortlist(exact, rough, allowed, size)
 
     def sample_scores(self, normaliser: Normaliser) -> Floats:
         """Of the files that stand for the library."""
@@ -74,12 +72,3 @@ class Linear:
             ):
                 block += _REGION_GAIN * self.region[columns]
         return direction
-
-
-def extrapolated(values: Floats, known: Floats, targets: Floats) -> Floats:
-    """By the least-squares line through known values and their targets, never a falling one."""
-    if not len(known):
-        return values
-    offsets = known - known.mean()
-    slope = max(float(offsets @ targets / (offsets @ offsets + 1e-12)), 0.1)
-    return values * slope + float(targets.mean() - slope * known.mean())

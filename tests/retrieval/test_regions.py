@@ -9,7 +9,7 @@ from sklearn.metrics import average_precision_score
 from goed_desktop.arrays.parts import GRID, Parts, Places, places_of
 from goed_desktop.arrays.quantised import Packed
 from goed_desktop.arrays.vocabulary import vocabulary
-from goed_desktop.retrieval import auto, linear
+from goed_desktop.retrieval import auto, linear, shortlist
 from goed_desktop.retrieval.auto.count import count_of
 from goed_desktop.retrieval.marks import unmarked
 from goed_desktop.retrieval.methods import METHODS
@@ -118,6 +118,7 @@ def test_a_shortlist_keeps_the_best_and_obeys_the_filters(monkeypatch):
     evidence = replace(taught(space, (things == 0).any(axis=1)), allowed=np.arange(SIZE) % 2 == 0)
     exact = auto.rank(evidence, DEFAULTS).scores
     monkeypatch.setattr(linear, "SHORTLIST", 200)
+    monkeypatch.setattr(shortlist, "EXACT_UP_TO", 200)
     quick = auto.rank(evidence, DEFAULTS).scores
     tops = [best_rows(scores, unmarked(evidence), 10) for scores in (exact, quick)]
     assert not np.array_equal(exact, quick) and np.isin(*tops).mean() >= 0.8

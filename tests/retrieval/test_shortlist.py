@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from goed_desktop.retrieval import expansion
+from goed_desktop.retrieval import shortlist
 from goed_desktop.retrieval.marks import unmarked
 from goed_desktop.retrieval.methods import METHODS
 from goed_desktop.retrieval.order import best_rows
@@ -44,7 +44,7 @@ def search_for(topics, allowed=None):
 def test_the_top_100_agree_with_the_exact_ranking(monkeypatch, name, chosen, topics, every):
     evidence = search_for(topics, allowed=np.arange(SIZE) % every == 0)
     quick = METHODS[name].ranker(evidence, Settings(**chosen)).scores
-    monkeypatch.setattr(expansion, "EXACT_UP_TO", SIZE)
+    monkeypatch.setattr(shortlist, "EXACT_UP_TO", SIZE)
     exact = METHODS[name].ranker(evidence, Settings(**chosen)).scores
     assert not np.allclose(quick, exact, atol=1e-3)
     tops = [best_rows(scores, unmarked(evidence), 100) for scores in (quick, exact)]

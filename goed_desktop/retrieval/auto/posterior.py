@@ -11,10 +11,11 @@ from goed_desktop.retrieval.auto.pool import SURVEY, Pool, draw_pool
 from goed_desktop.retrieval.auto.prior import WHOLE_SHARE
 from goed_desktop.retrieval.auto.regression import Fit, fit
 from goed_desktop.retrieval.evidence import Evidence, Ranking
-from goed_desktop.retrieval.linear import Linear, extrapolated
+from goed_desktop.retrieval.linear import Linear
 from goed_desktop.retrieval.marks import thinned, unmarked
 from goed_desktop.retrieval.normaliser import deviation, normaliser_of
 from goed_desktop.retrieval.settings import Settings
+from goed_desktop.retrieval.shortlist import extrapolated
 
 MARK_WORTH = 8
 """What a mark adds to its own photo's log-odds, or takes away."""
@@ -65,7 +66,7 @@ def infer(evidence: Evidence) -> Posterior:
     odds = log_odds(signals)
     odds[pool.marks :] -= MISSING_WORD * _shortfalls(training, pool)
     lowest = slice(-2 * SURVEY, None)
-    scores = extrapolated(linear, linear[pool.rows[lowest]], odds[pool.marks :][lowest]).copy()
+    scores = extrapolated(linear, linear[pool.rows[lowest]], odds[pool.marks :][lowest])
     informed = _with_marks(odds, pool, training.relevant)
     odds[pool.marks :] = informed[pool.marks :]
     rows = np.concatenate([training.rows, pool.rows])

@@ -1,0 +1,49 @@
+"""Scoring a large library: a rough pass picks a shortlist, and only that is scored exactly."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from goed_desktop.arrays import Floats, Ints, Mask
+from goed_desktop.retrieval.order import best_rows
+
+EXACT_UP_TO = 10_000
+"""In a library of no more files, every score is exact."""
+_WATCHED = 500
+
+Exact = Callable[[Ints | slice], Floats]
+
+
+def through_shortlist(
+    exact: Exact, rough: Callable[[], Floats], allowed: Mask, size: int, doublings: int = 0
+) -> Floats:
+    """Scores for every row: `exact` for the `size` allowed rows that `rough` likes best.
+
+    The list doubles, up to `doublings` times, while its second half still adds good rows. The
+    others keep their rough scores, brought to the exact ones' scale.
+    """
+    if len(allowed) <= EXACT_UP_TO:
+        return exact(slice(None))
+    guesses = rough()
+    likely = best_rows(guesses, allowed, size << doublings)
+    rows, scores = likely[:0], np.empty(0, np.float32)
+    while len(rows) < len(likely):
+        more = np.sort(likely[len(rows) : size])  # In the order that they lie on the disk.
+        rows, scores = np.append(rows, more), np.append(scores, exact(more))
+        best = best_rows(scores, np.ones(len(rows), bool), _WATCHED)
+        if np.isin(rows[best], likely[size // 2 : size]).sum() <= _WATCHED // 100:
+            break
+        size *= 2
+    estimates = extrapolated(guesses, guesses[rows], scores)
+    estimates[rows] = scores
+    return estimates
+
+
+def extrapolated(values: Floats, known: Floats, targets: Floats) -> Floats:
+    """By the least-squares line through known values and their targets, never a falling one."""
+    if not len(known):
+        return values.copy()
+    offsets = known - known.mean()
+    least = 0.1 * float(targets.std()) / (float(known.std()) or 1) or 0.1
+    slope = max(float(offsets @ targets / (offsets @ offsets + 1e-12)), least)
+    return values * slope + float(targets.mean() - slope * known.mean())
