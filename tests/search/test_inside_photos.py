@@ -15,7 +15,7 @@ from goed_desktop.search.corpus.phrases import phrase_of
 from goed_desktop.storage.exchange import export_search, import_search
 from tests.pictures import picture
 
-REFERENCES = Path(__file__).parents[1] / "library" / "references"
+REFERENCES = Path(__file__).parents[1] / "vision" / "references"
 
 
 @pytest.fixture
