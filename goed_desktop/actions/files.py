@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import shutil
 import stat
 from collections.abc import Iterator
@@ -15,11 +14,6 @@ from goed_desktop.actions.macos import copy_tags, flush
 from goed_desktop.media.hashing import whole_hash
 
 _LONGEST_NAME = 255  # In bytes, on the usual file systems.
-_AS_COPY = re.compile(r"((\b|_)(copy|copie|kopie|copia)( \d+)?\)?|\(\d+\))\.\w+$", re.IGNORECASE)
-
-
-def is_named_as_copy(path: str) -> bool:
-    return bool(_AS_COPY.search(path))
 
 
 def numbered(stem: str, number: int, longest_tail: str) -> str:

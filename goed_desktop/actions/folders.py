@@ -1,4 +1,4 @@
-"""Where nothing may be written: in another program's package, or in place of a missing drive."""
+"""Telling a folder from the empty stand-in for a missing drive, where nothing may be written."""
 
 import os
 from pathlib import Path
@@ -7,22 +7,9 @@ from typing import NamedTuple, Self
 from goed_desktop.base.errors import UserError
 from goed_desktop.base.locations import data_folder
 
-# Folders that macOS shows as one file, and whose programs keep a database of what is inside.
-_PACKAGES = (
-    *(".photoslibrary", ".photolibrary", ".migratedphotolibrary", ".aplibrary"),
-    *(".migratedaplibrary", ".lrlibrary", ".lrdata", ".cocatalog", ".imovielibrary", ".fcpbundle"),
-    *("iphoto library", "photo booth library"),
-)
-
 
 class Unplugged(UserError):
     """A folder is not there, or only an empty stand-in for it is."""
-
-
-def refuse_package(folder: Path) -> None:
-    for name in Path(os.path.realpath(folder)).parts:
-        if name.lower().endswith(_PACKAGES):
-            raise UserError(f"{name} is another program’s library, and is only read")
 
 
 class Anchor(NamedTuple):

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from goed_desktop.actions.files import entry
-from goed_desktop.actions.folders import refuse_package
 from goed_desktop.actions.steps import Link
 from goed_desktop.base.errors import UserError
+from goed_desktop.base.paths import refuse_package
 from goed_desktop.base.progress import Progress
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from goed_desktop.actions import files
-from goed_desktop.actions.folders import refuse_package
 from goed_desktop.actions.links import Links
 from goed_desktop.actions.sidecars import Sidecars
 from goed_desktop.actions.trash import refuse_linked
 from goed_desktop.base.errors import UserError, reason_for
+from goed_desktop.base.paths import refuse_package
 from goed_desktop.base.progress import Progress
 
 

@@ -11,12 +11,13 @@ from filelock import FileLock, Timeout
 
 from goed_desktop.actions import files
 from goed_desktop.actions.change import Change, SystemTrash
-from goed_desktop.actions.folders import Anchor, Unplugged, refuse_package
+from goed_desktop.actions.folders import Anchor, Unplugged
 from goed_desktop.actions.journal import Journal, open_journal
 from goed_desktop.actions.result import ActionResult, Verb
 from goed_desktop.actions.steps import tidy, written_by
 from goed_desktop.base.errors import UserError, reason_for
 from goed_desktop.base.locations import data_folder
+from goed_desktop.base.paths import refuse_package
 from goed_desktop.base.progress import Cancelled, Progress
 from goed_desktop.base.text import printable
 

@@ -6,7 +6,7 @@ import os
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from goed_desktop.actions import files, system_trash
@@ -126,6 +126,8 @@ class Trash:
     inode: int
     place: Path | None = None
     """Where it lies in the trash, once that is known."""
+    kept: list[Path] = field(default_factory=list)
+    """The files that it goes in favour of. They must outlast it untouched."""
 
     def is_done(self) -> bool:
         return not os.path.lexists(self.path)
@@ -133,10 +135,15 @@ class Trash:
     def apply(self, trash: Callable[[Path], Path | None]) -> None:
         if not files.has_stamp(self.path, self.stamp):
             raise UserError(_CHANGED)
+        before = list(map(_state, self.kept))
+        if None in before:
+            raise UserError("the file to be kept has gone or changed")
         self.place = trash(self.path)
+        if list(map(_state, self.kept)) != before:  # One disk may be mounted in two places.
+            raise UserError("it is the very file that was to be kept, seen in another place")
 
     def inverse(self) -> Step:
-        return Restore(self.path, self.stamp, self.inode, self.place)
+        return Restore(self.path, self.stamp, self.inode, self.place, self.kept)
 
 
 @dataclass
@@ -147,6 +154,7 @@ class Restore:
     stamp: list[int]
     inode: int
     place: Path | None
+    kept: list[Path] = field(default_factory=list)
 
     def is_possible(self) -> bool:
         return self.place is not None and files.has_stamp(self.place, self.stamp)
@@ -161,11 +169,19 @@ class Restore:
         system_trash.remove_record(self.place)
 
     def inverse(self) -> Step:
-        return Trash(self.path, self.stamp, self.inode)
+        return Trash(self.path, self.stamp, self.inode, kept=self.kept)
 
 
 Step = Move | Copy | Write | Trash | Restore
 STEPS = {kind.__name__: kind for kind in (Move, Merge, Copy, Write, Link, Trash, Restore)}
+
+
+def _state(path: Path) -> tuple[int, int] | None:
+    """Opened, and with the time of its last move, since a mount may still list what has gone."""
+    with suppress(OSError), path.open("rb") as file:
+        status = os.fstat(file.fileno())
+        return status.st_size, status.st_ctime_ns
+    return None
 
 
 def written_by(step: Step) -> list[Path]:

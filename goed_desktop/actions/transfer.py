@@ -8,13 +8,13 @@ from pathlib import Path
 from goed_desktop.actions import files
 from goed_desktop.actions.change import Change
 from goed_desktop.actions.destination import Destination, Targets
-from goed_desktop.actions.folders import refuse_package
 from goed_desktop.actions.links import Links
 from goed_desktop.actions.result import ActionResult, Verb
 from goed_desktop.actions.runner import Runner
 from goed_desktop.actions.sidecars import Companion, Sidecars, families
 from goed_desktop.actions.steps import Copy, Link, Merge, Move, Step
 from goed_desktop.base.errors import UserError, reason_for
+from goed_desktop.base.paths import is_named_as_copy, refuse_package
 
 
 def copy_photos(runner: Runner, paths: Iterable[Path], folder: Path) -> ActionResult:
@@ -110,7 +110,7 @@ def _export(runner: Runner, verb: Verb, paths: Iterable[Path], folder: Path) -> 
 
 def _in_turn(paths: Iterable[Path]) -> list[list[Path]]:
     """Links and copies go last, so that they never take the place of the photo itself."""
-    return families(sorted(paths, key=lambda p: (p.is_symlink(), files.is_named_as_copy(p.name))))
+    return families(sorted(paths, key=lambda p: (p.is_symlink(), is_named_as_copy(p.name))))
 
 
 def _prepared(folder: Path) -> Path:

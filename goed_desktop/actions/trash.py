@@ -18,12 +18,14 @@ def trash_photos(
     runner: Runner,
     paths: Iterable[Path],
     check: Callable[[Path], object] = bool,
+    kept: Mapping[Path, list[Path]] = {},
     kept_copies: Mapping[Path, str] = {},
 ) -> ActionResult:
     """A companion goes too, once no file that stays is using it.
 
-    `check` is called just before each photo goes, and may raise to save it. Exported links to
-    a photo in `kept_copies` are pointed at its copy.
+    `check` is called just before each photo goes, and may raise to save it. It comes back if that
+    harms a file `kept` in its place. Exported links to a photo in `kept_copies` are pointed at
+    its copy.
     """
     # Links go first: Qt may refuse one that leads nowhere.
     groups, sidecars = families(sorted(paths, key=os.path.islink, reverse=True)), Sidecars()
@@ -42,8 +44,9 @@ def trash_photos(
             if photo in kept_copies
             for link in exported.to(files.entry(photo))
         ]
+        staying = [file for photo in photos for file in kept.get(photo, ())]
         steps += [
-            Trash(file, files.stamp(file), file.lstat().st_ino)
+            Trash(file, files.stamp(file), file.lstat().st_ino, kept=staying)
             for file in map(files.entry, photos + own)
         ]
         return Change(photos, steps)

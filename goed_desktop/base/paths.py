@@ -1,6 +1,18 @@
-"""One spelling for each path that a user gives."""
+"""One spelling for each path that a user gives, and what its names tell."""
 
 import os
+import re
+from pathlib import Path
+
+from goed_desktop.base.errors import UserError
+
+# Folders that macOS shows as one file, and whose programs keep a database of what is inside.
+_PACKAGES = (
+    *(".photoslibrary", ".photolibrary", ".migratedphotolibrary", ".aplibrary"),
+    *(".migratedaplibrary", ".lrlibrary", ".lrdata", ".cocatalog", ".imovielibrary", ".fcpbundle"),
+    *("iphoto library", "photo booth library"),
+)
+_AS_COPY = re.compile(r"((\b|_)(copy|copie|kopie|copia)( \d+)?\)?|\(\d+\))\.\w+$", re.IGNORECASE)
 
 
 def absolute(path: str | os.PathLike[str]) -> str:
@@ -10,6 +22,16 @@ def absolute(path: str | os.PathLike[str]) -> str:
     """
     path = os.path.abspath(path)
     return _in_true_case(path) if os.name == "nt" else path
+
+
+def refuse_package(folder: Path) -> None:
+    for name in Path(os.path.realpath(folder)).parts:
+        if name.lower().endswith(_PACKAGES):
+            raise UserError(f"{name} is another program’s library, and is only read")
+
+
+def is_named_as_copy(path: str) -> bool:
+    return bool(_AS_COPY.search(path))
 
 
 def _in_true_case(path: str) -> str:

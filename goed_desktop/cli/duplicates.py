@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from goed_desktop.actions.clean_up.proposals import groups_of_copies
+    from goed_desktop.organise.clean_up.proposals import groups_of_copies
     from goed_desktop.search.library import Library
 
     library = Library(args.folders, args.features, args.exclude)

@@ -9,15 +9,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from goed_desktop.actions.clean_up.marks import with_marks_passed
-from goed_desktop.actions.clean_up.members import Member
-from goed_desktop.actions.clean_up.proposals import (
-    Group,
-    groups_of_copies,
-    groups_of_shots,
-    ranked_shots,
-)
-from goed_desktop.actions.clean_up.removal import trash_spares
+from goed_desktop.actions.spares import trash_spares
 from goed_desktop.base.errors import UnreadablePhoto
 from goed_desktop.base.progress import Progress
 from goed_desktop.library.walk import is_placeholder
@@ -25,6 +17,14 @@ from goed_desktop.media.decode import decode
 from goed_desktop.models.search.target import Action, Target
 from goed_desktop.models.worker import Worker
 from goed_desktop.models.workspace import Workspace
+from goed_desktop.organise.clean_up.marks import with_marks_passed
+from goed_desktop.organise.clean_up.members import Member
+from goed_desktop.organise.clean_up.proposals import (
+    Group,
+    groups_of_copies,
+    groups_of_shots,
+    ranked_shots,
+)
 from goed_desktop.organise.shots import SHARPNESS_SIDE, near_identical, sharpness
 from goed_desktop.search.index import Index
 

@@ -6,13 +6,13 @@ import pytest
 from PIL import ImageFilter
 
 from goed_desktop import Library, Scope, actions
-from goed_desktop.actions.clean_up.marks import with_marks_passed
-from goed_desktop.actions.clean_up.proposals import groups_of_copies, groups_of_shots, ranked_shots
-from goed_desktop.actions.clean_up.removal import trash_spares
+from goed_desktop.actions.spares import trash_spares
 from goed_desktop.actions.undo import undo
 from goed_desktop.base.progress import silent
 from goed_desktop.media.decode import decode
 from goed_desktop.models.file_jobs import send_to_trash
+from goed_desktop.organise.clean_up.marks import with_marks_passed
+from goed_desktop.organise.clean_up.proposals import groups_of_copies, groups_of_shots, ranked_shots
 from goed_desktop.organise.shots import near_identical, sharpness
 from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.query.sample import Sample

@@ -6,12 +6,12 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage, QTransform
 from PySide6.QtWidgets import QCheckBox, QFrame, QSizePolicy
 
-from goed_desktop.actions.clean_up.members import Member
-from goed_desktop.actions.clean_up.proposals import Group
 from goed_desktop.base.text import clock_time, file_size, printable
 from goed_desktop.library.copies.judge import Judge
 from goed_desktop.models.viewer.picture_model import LoadedPhoto, PictureModel
 from goed_desktop.models.worker import Worker
+from goed_desktop.organise.clean_up.members import Member
+from goed_desktop.organise.clean_up.proposals import Group
 from goed_desktop.search.query.sample import Sample
 from goed_desktop.views.clean_up.linked_canvas import LinkedCanvas
 from goed_desktop.views.widgets import STRETCH, ElidedLabel, button, column, label, row, tooltip

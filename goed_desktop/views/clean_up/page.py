@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QMouseEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from goed_desktop.actions.clean_up.proposals import Group
 from goed_desktop.base.text import counted, file_size
 from goed_desktop.models.clean_up_model import CleanUpModel
 from goed_desktop.models.library.thumbnails import Thumbnails
 from goed_desktop.models.workspace import Workspace
+from goed_desktop.organise.clean_up.proposals import Group
 from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.search.query.ready_made import READY_MADE
 from goed_desktop.search.session import Need

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from goed_desktop.actions.clean_up.proposals import Group
+from goed_desktop.organise.clean_up.proposals import Group
 from goed_desktop.views.clean_up.card import Card
 from goed_desktop.views.widgets import button, label, row
 

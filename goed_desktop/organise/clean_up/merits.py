@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from goed_desktop.actions.clean_up.members import CAMERA, Member
-from goed_desktop.actions.files import is_named_as_copy
+from goed_desktop.base.paths import is_named_as_copy
 from goed_desktop.library.photos import Photos
+from goed_desktop.organise.clean_up.members import CAMERA, Member
 
 _MESSENGER = re.compile(
     r"whatsapp|-wa\d{4}|telegram|photo_\d{4}-\d\d-\d\d_|signal-\d|viber|fb_img|received_\d|mmexport",

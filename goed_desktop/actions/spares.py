@@ -6,15 +6,6 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from goed_desktop.actions.clean_up.members import (
-    CLIP,
-    SIDECAR,
-    TAKEOUT,
-    Extra,
-    Member,
-    companion_extras,
-)
-from goed_desktop.actions.clean_up.proposals import Group
 from goed_desktop.actions.result import ActionResult
 from goed_desktop.actions.runner import Runner
 from goed_desktop.actions.sidecars import Sidecars
@@ -22,6 +13,15 @@ from goed_desktop.actions.trash import trash_photos
 from goed_desktop.base.errors import UserError
 from goed_desktop.library.walk import Stamp, is_placeholder, stamp_of
 from goed_desktop.media.hashing import hash_of
+from goed_desktop.organise.clean_up.members import (
+    CLIP,
+    SIDECAR,
+    TAKEOUT,
+    Extra,
+    Member,
+    companion_extras,
+)
+from goed_desktop.organise.clean_up.proposals import Group
 
 
 def trash_spares(runner: Runner, paths: list[Path], groups: Sequence[Group]) -> ActionResult:
@@ -35,6 +35,9 @@ def trash_spares(runner: Runner, paths: list[Path], groups: Sequence[Group]) -> 
     def hash_at(path: Path, _: Stamp) -> int:
         return hash_of(path)
 
+    def beside(photo: Path) -> set[Extra]:
+        return companion_extras(photo, [file.name for file in sidecars.named_for(photo)])
+
     def is_intact(path: Path, wanted: int) -> bool:
         if path.is_symlink() or not path.is_file() or is_placeholder(status := path.stat()):
             return False
@@ -44,19 +47,20 @@ def trash_spares(runner: Runner, paths: list[Path], groups: Sequence[Group]) -> 
         group, row = going[photo]
         if not is_intact(photo, int(group.photos.hash[row])):
             raise UserError("the file has changed since it was shown")
-        if photo in members and not companion_extras(sidecars, photo) <= members[photo].extras:
+        if photo in members and not beside(photo) <= members[photo].extras:
             raise UserError("its companion files have changed since it was shown")
         for keeper in kept[group]:
             path = Path(keeper.path)
             if not is_intact(path, group.photos.hash[keeper.row]) or os.path.samefile(path, photo):
                 raise UserError("the file to be kept has gone or changed")
-            if not _companions(keeper) <= companion_extras(sidecars, path):
+            if not _companions(keeper) <= beside(path):
                 raise UserError("a companion of the file to be kept has gone or changed")
             if group.photos.video[row] and not filecmp.cmp(path, photo, shallow=False):
                 raise UserError("its bytes differ from those of the video to be kept")
 
     copies = {path: kept[group][0].path for path, (group, _) in going.items() if group.are_copies}
-    return trash_photos(runner, [path for path in paths if path in going], check, copies)
+    staying = {path: [Path(m.path) for m in kept[group]] for path, (group, _) in going.items()}
+    return trash_photos(runner, [path for path in paths if path in going], check, staying, copies)
 
 
 def _companions(member: Member) -> set[Extra]:

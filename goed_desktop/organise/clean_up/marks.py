@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from goed_desktop.actions.clean_up.proposals import Group
+from goed_desktop.organise.clean_up.proposals import Group
 from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.query.sample import Sample
 

@@ -11,9 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from goed_desktop.actions.folders import refuse_package
-from goed_desktop.actions.sidecars import Sidecars
 from goed_desktop.base.errors import UserError
+from goed_desktop.base.paths import refuse_package
 from goed_desktop.library.catalogue import Connection
 from goed_desktop.library.companions import companions, fold, is_clip
 from goed_desktop.library.facts.index import stored_terms
@@ -54,7 +53,7 @@ class Inspector:
     """Reads each folder and each set of terms once."""
 
     def __init__(self, db: Connection, photos: Photos) -> None:
-        self._db, self._photos, self._sidecars = db, photos, Sidecars()
+        self._db, self._photos = db, photos
         self._folder, self._terms = cache(self._read_folder), cache(self._read_terms)
 
     def members(self, rows: Sequence[int]) -> list[Member]:
@@ -76,7 +75,7 @@ class Inspector:
                     raws = self._raws_beside(row, name)
                     extras = {*self._facts(row), *((RAW, self._photos.hash[n]) for n in raws)}
                     if name in owners:
-                        extras |= companion_extras(self._sidecars, Path(path))
+                        extras |= companion_extras(Path(path), owners[name])
                     found[identity] = Member(row, path, status.st_size, extras, raws, fixed)
         for file, member in found.items():
             if names[file] > 1:
@@ -104,14 +103,14 @@ class Inspector:
             for term in stored_terms(self._db, int(term_set))
         ]
 
-    def _read_folder(self, number: int) -> tuple[str, str, set[str]]:
+    def _read_folder(self, number: int) -> tuple[str, str, dict[str, list[str]]]:
         """Its path, why its files must stay, and the names that may have companions."""
         folder, fixed = self._photos.folders[number], ""
         try:
             refuse_package(Path(folder))
         except UserError as refusal:
             fixed = str(refusal)
-        return os.path.join(folder, ""), fixed, set(companions(os.listdir(folder)))
+        return os.path.join(folder, ""), fixed, companions(os.listdir(folder))
 
     def _raws_beside(self, row: int, name: str) -> list[int]:
         if not self._raws or self._photos.format[row] == b"RAW":
@@ -127,13 +126,13 @@ class Inspector:
         return raws
 
 
-def companion_extras(sidecars: Sidecars, photo: Path) -> set[Extra]:
+def companion_extras(photo: Path, names: Sequence[str]) -> set[Extra]:
     """Sidecars are the same if their bytes are. Clips, being large, go by their size."""
     return {
         (CLIP, file.stat().st_size)
         if is_clip(file.name)
         else (TAKEOUT if file.suffix.lower() == ".json" else SIDECAR, hash_of(file))
-        for file in sidecars.of([photo])
+        for file in filter(Path.is_file, map(photo.with_name, names))
     }
 
 

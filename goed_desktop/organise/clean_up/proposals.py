@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from goed_desktop.actions.clean_up import members as kinds
-from goed_desktop.actions.clean_up.members import Inspector, Member
-from goed_desktop.actions.clean_up.merits import Merit, merits_of_copies, merits_of_shots
 from goed_desktop.base.progress import Progress, silent
 from goed_desktop.library.catalogue import catalogue, repairing
 from goed_desktop.library.copies.videos import unconfirmed
 from goed_desktop.library.photos import Photos
+from goed_desktop.organise.clean_up import members as kinds
+from goed_desktop.organise.clean_up.members import Inspector, Member
+from goed_desktop.organise.clean_up.merits import Merit, merits_of_copies, merits_of_shots
 
 _EACH_SHOTS_OWN = {kinds.RAW, kinds.CLIP, kinds.TAKEOUT}
 _MOMENTS = {kinds.DATE, kinds.POSITION}

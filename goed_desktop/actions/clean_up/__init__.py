@@ -1,1 +1,0 @@
-"""Of copies and of near-identical shots: which to keep and why, and trashing the others safely."""
