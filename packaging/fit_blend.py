@@ -1,35 +1,36 @@
 """Fits the weights in resources/blend.json, on the tuning topics alone.
 
-    python benchmarks/auto_fit.py [DATA]
-
 It plays some 450 searches with the weights as they are, so run it twice after a large change.
 """
 
-import argparse
 import json
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
-from benchmarks.data import sets as auto_sets
-from benchmarks.data.sets import ROOT, TUNING, narrowed
+from benchmarks.data import sets
+from benchmarks.data.sets import TUNING, narrowed
+from benchmarks.harness import (
+    COUNT,
+    NUMBER,
+    sized,
+)
 from goed_desktop.evaluation.truth import Truth
 from goed_desktop.retrieval.auto.blend import Signals, chance, kinds_of
 from goed_desktop.retrieval.auto.pool import HEAD, SURVEY
 from goed_desktop.search.corpus.corpus import Corpus
 from goed_desktop.search.query.query import Answer
 
-FILE = ROOT / "resources" / "blend.json"
+PRINTS = (rf'"order": \[\[-?{NUMBER}', rf"Fitted on {COUNT} rounds")
 
 
 def libraries(data, random):
     """Many kinds of library and user, so that the weights suit none in particular."""
-    corel, scenes = auto_sets.corel(data, TUNING), auto_sets.scenes(data, TUNING)
-    named = auto_sets.named_corel(data, TUNING)
-    classic = auto_sets.corel(data, TUNING, ["classic"])
+    corel, scenes = sets.corel(data, TUNING), sets.scenes(data, TUNING)
+    named = sets.named_corel(data, TUNING)
+    classic = sets.corel(data, TUNING, ["classic"])
     corpus, truth = corel
     topics, everything = list(truth.topics.values()), np.arange(len(corpus))
 
@@ -42,7 +43,7 @@ def libraries(data, random):
     yield scenes, 45, {}
     yield scenes, 45, {"start": "words"}
     yield scenes, 23, {"start": "part"}
-    yield auto_sets.scenes(data, TUNING, ["visual"]), 23, {}
+    yield sets.scenes(data, TUNING, ["visual"]), 23, {}
     yield scenes, 10, {"wrong_rate": 0.1, "start": "words"}
     yield corel, 10, {"wrong_rate": 0.1}
     yield scenes, 10, {"noes": False, "start": "words"}
@@ -51,32 +52,32 @@ def libraries(data, random):
     yield narrowed(*named, thin(everything, 0.3)), 30, {"start": "words"}
     yield classic, 10, {}
     yield narrowed(*named, thin(everything, 0.05)), 15, {"start": "part"}
-    yield auto_sets.look_alikes(data, TUNING), 25, {}
+    yield sets.look_alikes(data, TUNING), 25, {}
     common = np.concatenate([thin(rows, 1 - 5 / len(rows)) for rows in topics])
     rare = thin(np.setdiff1d(everything, common), 0.6)
     yield narrowed(*corel, rare), 20, {}
     yield narrowed(*named, rare), 15, {"start": "words"}
-    for number in range(24):  # A few topics, from a handful of photos each to hundreds.
+    for number in range(sized(24, 2)):  # A few topics, from a handful of photos each to hundreds.
         rows = thin(np.concatenate(some(3 + number % 4)), (0.07, 0.2, 1)[number % 3])
         yield narrowed(*(corel if number % 4 else classic), rows), 2, {}
-    for _ in range(8):  # A small folder, with a few photos of what is sought.
+    for _ in range(sized(8, 1)):  # A small folder, with a few photos of what is sought.
         sought = [random.choice(rows, random.integers(2, 5), replace=False) for rows in some(2)]
         others = random.choice(np.setdiff1d(everything, np.concatenate(topics)), 150)
         rows = np.concatenate([*sought, others])
         yield narrowed(*corel, rows), 2, {}
         yield narrowed(*named, rows), 1, {"start": "words"}
-    for _ in range(2):  # Topics larger than the pool, as blends of two of their photos.
+    for _ in range(sized(2, 0)):  # Topics larger than the pool, as blends of two of their photos.
         blends = [corpus.space.vectors[random.choice(rows, (2, 1500))] for rows in some(8)]
         vectors = np.concatenate([0.7 * first + 0.3 * second for first, second in blends])
         large = Truth.of({str(n): range(1500 * n, 1500 * (n + 1)) for n in range(8)})
         yield (Corpus.of_vectors({"visual": vectors}), large), 4, {}
-    yield auto_sets.products(data, TUNING), 41, {}
+    yield sets.products(data, TUNING), 41, {}
 
 
 def rounds(seed, library, count, user):
     """For each round: its signals, the pool's weights and truth, and how many were found."""
     played = []
-    for search in auto_sets.play(*library, count, np.random.default_rng(seed), **user):
+    for search in sets.play(*library, sized(count, 1), np.random.default_rng(seed), **user):
         for outcome, wanted in islice(search, 5):
             pool, signals = outcome.ranking.pool, outcome.ranking.signals
             signals = signals._replace(scores=_padded(signals.scores[pool.marks :]))
@@ -158,21 +159,13 @@ def fitted(played, weights):
     return weights | calibration(minimize(loss, start, jac=True, options={"gtol": 0.2}).x)
 
 
-def save(weights):
-    lines = (f' "{name}": {each.round(2).tolist()}' for name, each in weights.items())
-    FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
-    print(FILE.read_text())
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", nargs="?", type=Path, default=auto_sets.DATA)
-    cases = libraries(parser.parse_args().data, np.random.default_rng(0))
-    before = {name: np.array(each, float) for name, each in json.loads(FILE.read_text()).items()}
+def main(options):
+    file = options.output("resources/blend.json")
+    cases = libraries(options.data, np.random.default_rng(0))
+    before = {name: np.array(each, float) for name, each in json.loads(file.read_text()).items()}
     with threadpool_limits(1):
         played = [each for seed, case in enumerate(cases) for each in rounds(seed, *case)]
-        save(fitted(played, before))
-
-
-if __name__ == "__main__":
-    main()
+        weights = fitted(played, before)
+    lines = (f' "{name}": {each.round(2).tolist()}' for name, each in weights.items())
+    file.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    print(f"Fitted on {len(played):,} rounds:", file.read_text())

@@ -1,49 +1,54 @@
 """Fits the two linear probes in resources/text-probes.json, on the tuning half alone.
 
-python benchmarks/text_fit.py [DATA] --keep FOLDER
-
 `cells` tells from the detector's early layers whether a cell holds text. It learns from words
 that are pasted on photos, most of them too small for the detector itself. `photos` tells from the
 `visual` vector whether a photo does.
 """
 
-import argparse
 import io
 import json
 import math
 import random
-from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageStat
+from PIL import Image, ImageDraw, ImageFilter, ImageStat
 from scipy.ndimage import maximum_filter
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
-from benchmarks.text import cases as text_sets
+from benchmarks.harness import (
+    COUNT,
+    NUMBER,
+    sized,
+)
+from benchmarks.text import cases
 from goed_desktop.library.features import FEATURES
 from goed_desktop.media.decode import decode
 from goed_desktop.media.preview import PREVIEW_SIDE
 from goed_desktop.vision.ocr.networks import CELL, Networks
 
-ROOT = Path(__file__).parents[1]
 FONTS = [
-    *text_sets.FONTS["tuning"],
+    *cases.FONTS["tuning"],
     *("DejaVuSans-Bold.ttf", "OpenSans-CondBold.ttf", "OpenSans-ExtraBold.ttf"),
     *("OpenSans-Light.ttf", "NotoSerif-BoldItalic.ttf", "OpenSans-Italic.ttf"),
 ]
 DRAWN_SIZE = 32
 rng = random.Random(0)
 
+PRINTS = (
+    rf"cells: {COUNT} weights, of length {NUMBER}",
+    rf"photos: {COUNT} weights, of length {NUMBER}",
+)
+
 
 def backgrounds(data):
-    for photo in text_sets.scenes("tuning", data)[1]:
+    for photo in cases.scenes("tuning", data)[1]:
         yield crop(decode(photo.path).image, rng.choice([1, 1, 1, 0.5]))
     for path in sorted((data / "camera").iterdir())[::2]:
         image = decode(path).image
-        for _ in range(30):
+        for _ in range(sized(30, 2)):
             yield crop(image, rng.uniform(0.12, 0.8))
-    for _ in range(60):
+    for _ in range(sized(60, 2)):
         yield Image.new("RGB", (512, 384), tint(rng.choice([0, 30, 240, 255])))
 
 
@@ -61,8 +66,8 @@ def tint(grey):
 def paste_words(image, mask):
     """On a plate, or straight on the photo. Some plates are blank, so that only words count."""
     cjk = rng.random() < 0.2
-    font = ImageFont.truetype(text_sets.CJK["tuning"] if cjk else rng.choice(FONTS), DRAWN_SIZE)
-    words = (f"{text_sets.CHINESE} {text_sets.JAPANESE}" if cjk else text_sets.LATIN).split()
+    font = cases.font_named(cases.CJK["tuning"] if cjk else rng.choice(FONTS), DRAWN_SIZE)
+    words = (f"{cases.CHINESE} {cases.JAPANESE}" if cjk else cases.LATIN).split()
     words += [str(rng.randrange(99999)) for _ in range(len(words) // 5)]
     across, down = rng.choice([(1, 1), (1, 1), (2, 1), (3, 1), (1, 2), (2, 3), (2, 8), (6, 12)])
     text = "\n".join(" ".join(rng.sample(words, across)) for _ in range(down))
@@ -105,9 +110,13 @@ def cell_examples(data):
 
 
 def photo_examples(data, folder):
-    signs, others = text_sets.scenes("tuning", data)
+    signs, others = cases.scenes("tuning", data)
     kinds = {"receipt": 24, "screenshot": 24, "page": 16, "plain": 30}
-    made = [p for kind in kinds.items() for p in text_sets.rendered(*kind, "tuning", data, folder)]
+    made = [
+        p
+        for kind, count in kinds.items()
+        for p in cases.rendered(kind, sized(count, 1), "tuning", data, folder)
+    ]
     FEATURES["visual"].prepare()
     for photo in (*signs, *others, *made):
         vector = FEATURES["visual"].extract([decode(photo.path, PREVIEW_SIDE).image])
@@ -126,17 +135,11 @@ def probe(examples, strength):
     return [float(f"{w:.5g}") for w in (*weights, model.intercept_[0] - weights @ scaler.mean_)]
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=ROOT.parent / "shared" / "data")
-    parser.add_argument("--keep", type=Path, required=True, help="a folder for rendered photos")
-    options = parser.parse_args()
+def main(options):
     probes = {
         "cells": probe(cell_examples(options.data), 0.01),
         "photos": probe(photo_examples(options.data, options.keep), 0.003),
     }
-    (ROOT / "resources" / "text-probes.json").write_text(json.dumps(probes) + "\n")
-
-
-if __name__ == "__main__":
-    main()
+    options.output("resources/text-probes.json").write_text(json.dumps(probes) + "\n")
+    for name, weights in probes.items():
+        print(f"{name}: {len(weights)} weights, of length {np.linalg.norm(weights):.3f}")

@@ -1,11 +1,13 @@
 """What regions cost in indexing."""
 
-import time
-
 import numpy as np
 
-from benchmarks.data import sets as auto_sets
+from benchmarks.data import sets
 from benchmarks.data.sets import BOTH
+from benchmarks.harness import (
+    sized,
+)
+from benchmarks.meters import cpu_seconds
 from goed_desktop.library.features import visual, words
 from goed_desktop.media.decode import decode
 from goed_desktop.media.preview import PREVIEW_SIDE
@@ -13,12 +15,12 @@ from goed_desktop.vision.networks import dinov2
 from goed_desktop.vision.networks.download import fetch
 from goed_desktop.vision.networks.runtime import open_session, pixels_of
 
-PHOTOS = 30
+PHOTOS = sized(30, 1)
 
 
-def costs(args):
+def costs(options):
     """Each network runs in turns with one region and with all, on the same photos."""
-    corpus, model = auto_sets.corpus_of(args.data / "scenes", *BOTH), visual.MODEL
+    corpus, model = sets.corpus_of(options.data / "scenes", *BOTH), visual.MODEL
     weights = fetch(model.repository, model.revision, model.sources[0], lambda done: None)
     one, every = (
         open_session(dinov2.image_tower(weights, visual.SIDE, n)) for n in (1, visual.REGIONS)
@@ -30,13 +32,7 @@ def costs(args):
         masks = every.run(None, small)[-1]
         runs = [(one, small), (every, small)]
         runs += [(siglip, large | {"masks": some}) for some in (masks[:1], masks)]
-        seconds.append([_timed(*run) for run in runs])
+        seconds.append([cpu_seconds(session.run, None, inputs) for session, inputs in runs])
     plain, with_regions = np.median(seconds, axis=0).reshape(2, 2).T
     yield "", *(f"`{name}`" for name in BOTH)
     yield "network time that regions add", *(f"{x:+.1%}" for x in with_regions / plain - 1)
-
-
-def _timed(session, inputs):
-    began = time.process_time()
-    session.run(None, inputs)
-    return time.process_time() - began

@@ -2,12 +2,15 @@
 
 import numpy as np
 
-from benchmarks.data import sets as auto_sets
+from benchmarks.data import sets
 from benchmarks.data.sets import BOTH, NAMELESS, REPORTING, WIDESPREAD, name_of
+from benchmarks.harness import (
+    sized,
+)
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.search import Search
 
-TRUTHS = (0, 1, 5, 50)
+TRUTHS = sized((0, 1, 5, 50), (0, 1))
 NARROWER = {
     "corel80": {
         "dog": ("dog on a beach", "black dog", "dog in the snow"),
@@ -27,22 +30,22 @@ def count(corpus, text):
     return Search(corpus, Query(text=text)).outcome().matches
 
 
-def counts(args):
+def counts(options):
     """Each library is some of a topic's photos among others of the same set."""
-    corel, folders = auto_sets.corel(args.data, REPORTING, BOTH)
+    corel, folders = sets.corel(options.data, REPORTING, BOTH)
     things = {
         name_of(folder): rows
         for folder, rows in folders.topics.items()
         if folder not in NAMELESS and not folder.startswith(WIDESPREAD)
     }
-    scenes, labels = auto_sets.scenes(args.data, REPORTING)
-    sets = {
-        "corel80": (corel, things, {100: 3, 1000: 2, 10_000: 1}),
-        "scenes": (scenes, labels.topics, {100: 1, 1000: 1}),
+    scenes, labels = sets.scenes(options.data, REPORTING)
+    libraries = {
+        "corel80": (corel, things, sized({100: 3, 1000: 2, 10_000: 1}, {20: 1})),
+        "scenes": (scenes, labels.topics, sized({100: 1, 1000: 1}, {20: 1})),
     }
     random = np.random.default_rng(0)
     yield "", "photos", "libraries", "none, if absent", *(f"median, of {n}" for n in TRUTHS[1:])
-    for title, (corpus, topics, draws) in sets.items():
+    for title, (corpus, topics, draws) in libraries.items():
         for size, repeats in draws.items():
             found = {truth: [] for truth in TRUTHS}
             for name, rows in list(topics.items()) * repeats:
@@ -58,11 +61,11 @@ def counts(args):
             )
 
 
-def phrases(args):
+def phrases(options):
     yield "in", "matches", "narrower"
     for folder, texts in NARROWER.items():
-        corpus = auto_sets.corpus_of(args.data / folder, *BOTH)
-        for text, narrower in texts.items():
+        corpus = sets.corpus_of(options.data / folder, *BOTH)
+        for text, narrower in list(texts.items())[: sized(None, 1)]:
             fewer = ", ".join(f"{each} {count(corpus, each)}" for each in narrower)
             yield folder, f"{text} {count(corpus, text)}", fewer
 

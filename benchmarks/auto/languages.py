@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from benchmarks.data import sets as auto_sets
+from benchmarks.data import sets
 from benchmarks.data.sets import REPORTING, TUNING
+from benchmarks.harness import (
+    sized,
+)
 from goed_desktop.evaluation.metrics import average_precision
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.search import Search
@@ -27,9 +30,9 @@ TRANSLATIONS = {
 """Model-translated, in the topics' alphabetical order."""
 
 
-def languages(args):
-    corpus, reporting = auto_sets.scenes(args.data, REPORTING)
-    tuning = auto_sets.scenes(args.data, TUNING)[1].topics
+def languages(options):
+    corpus, reporting = sets.scenes(options.data, REPORTING)
+    tuning = sets.scenes(options.data, TUNING)[1].topics
 
     def measured(texts, topics):
         outcomes = [Search(corpus, Query(text=text)).outcome() for text in texts]
@@ -40,7 +43,10 @@ def languages(args):
     english = measured(names, topics)
     columns = {"English, all 90 topics": english + measured(tuning, tuning.values())}
     columns["English"] = english
-    columns |= {name: measured(t.split(", "), topics) for name, t in TRANSLATIONS.items()}
+    columns |= {
+        name: measured(t.split(", ")[: sized(None, len(topics))], topics)
+        for name, t in TRANSLATIONS.items()
+    }
     quality, absent = np.array([np.mean(each, axis=0) for each in columns.values()]).T
     yield "no marks", *columns
     yield "mAP", *(f"{each:.3f}" for each in quality)

@@ -1,19 +1,20 @@
 """What a quick search by words keeps of the final one, on the reporting half of each set's topics.
 
-python benchmarks/quick.py [DATA]
-
 Both sets are indexed in full, and the `words` vectors that a quick search would lack are hidden.
 """
 
-import sys
-from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.data.sets import DATA, REPORTING, named_corel, scenes
+from benchmarks.data.sets import REPORTING, named_corel, scenes
+from benchmarks.harness import (
+    COUNT,
+    SHARE,
+    sized,
+)
 from goed_desktop.evaluation.metrics import average_precision, f1
-from goed_desktop.library.cache.estimates import sample_of
+from goed_desktop.library.cache import estimates
 from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.features.words import WORDS
 from goed_desktop.search.corpus.corpus import Corpus
@@ -23,6 +24,8 @@ from goed_desktop.search.search import Search
 
 TARGET = 0.9
 """Of the final mAP."""
+
+PRINTS = (rf"corel80, {COUNT} topics.*\n  the map alone: mAP {SHARE}", rf"quick: mAP {SHARE}")
 
 
 def indexed_only(photos, indexed):
@@ -38,7 +41,7 @@ def indexed_only(photos, indexed):
 
 def stages(full, truth):
     """By topic: the outcomes from the sample alone, of the quick search, and of the final one."""
-    sample = sample_of(full.photos.hash, WORDS)
+    sample = estimates.sample_of(full.photos.hash, WORDS)
     start = indexed_only(full.photos, sample)
     for name, rows in truth.topics.items():
         query, indexed = Query(text=name), sample
@@ -55,12 +58,12 @@ def figures(outcome, final, wanted):
     return precision, f1(outcome.is_match, wanted), ratio, abs(ratio) < np.log(2)
 
 
-def main():
-    data = Path(sys.argv[1]) if sys.argv[1:] else DATA
+@patch.object(estimates, "SAMPLE", sized(estimates.SAMPLE, 10))
+def main(options):
     for title, load in (("scenes", scenes), ("corel80", named_corel)):
         table = [
             [figures(outcome, outcomes[-1], wanted) for outcome in outcomes]
-            for wanted, outcomes in stages(*load(data, REPORTING))
+            for wanted, outcomes in stages(*load(options.data, REPORTING))
         ]
         means, medians = np.mean(table, axis=0), np.median(table, axis=0)
         print(f"{title}, {len(table)} topics (target: quick keeps {TARGET:.0%} of the final mAP)")
@@ -71,7 +74,3 @@ def main():
                 f" F1 at the line {at_line:.3f}; its count over the final one:"
                 f" median {np.exp(medians[n, 2]):.2f}, within a factor of two for {near:.0%}"
             )
-
-
-if __name__ == "__main__":
-    main()

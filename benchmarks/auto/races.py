@@ -6,8 +6,11 @@ from itertools import product
 
 import joblib
 
-from benchmarks.data import sets as auto_sets
+from benchmarks.data import sets
 from benchmarks.data.sets import REPORTING, TUNING
+from benchmarks.harness import (
+    sized,
+)
 from goed_desktop.evaluation.arena import Contender
 from goed_desktop.evaluation.protocols import PROTOCOLS
 from goed_desktop.evaluation.race import evaluate
@@ -39,55 +42,56 @@ class Case:
 
 
 CASES = {
-    "words": Case("scenes, from words", auto_sets.scenes, start="words"),
-    "example": Case("scenes, from an example", auto_sets.scenes, 135),
-    "part": Case("scenes, pointing at the part", auto_sets.scenes, 135, "part", "example"),
-    "corel-words": Case("corel80, from words", auto_sets.named_corel, start="words"),
-    "corel": Case("corel80, from an example", auto_sets.corel, 80),
-    "look-alikes": Case("cats and dogs, from an example", auto_sets.look_alikes, 60),
-    "products": Case("made-up products, from an example", auto_sets.products, 80),
+    "words": Case("scenes, from words", sets.scenes, start="words"),
+    "example": Case("scenes, from an example", sets.scenes, 135),
+    "part": Case("scenes, pointing at the part", sets.scenes, 135, "part", "example"),
+    "corel-words": Case("corel80, from words", sets.named_corel, start="words"),
+    "corel": Case("corel80, from an example", sets.corel, 80),
+    "look-alikes": Case("cats and dogs, from an example", sets.look_alikes, 60),
+    "products": Case("made-up products, from an example", sets.products, 80),
 }
 
 
-def kept(args, name, compute):
+def kept(options, name, compute):
     """Computed once a run, or once for as long as the folder of `--keep` stays."""
-    if not (path := args.keep / f"{name}.joblib").exists():
+    if not (path := options.keep / f"{name}.joblib").exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         joblib.dump(compute(), path)
     return joblib.load(path)
 
 
-def race(args, case, half, method, variants=({},)):
-    corpus, truth = case.library(args.data, half)
+def race(options, case, half, method, variants=({},)):
+    corpus, truth = case.library(options.data, half)
     queries = TUNING_QUERIES if half == TUNING else case.queries
     protocol = replace(
         PROTOCOLS["everyday"],
-        queries=queries if case.queries else len(truth.topics),
+        queries=sized(queries if case.queries else len(truth.topics), 2),
         start=case.start,
     )
     contenders = [Contender(str(each), corpus, method, Settings.of(each)) for each in variants]
-    return evaluate(contenders, truth, protocol, jobs=args.jobs, cut_off=method == "auto")
+    return evaluate(contenders, truth, protocol, jobs=options.jobs, cut_off=method == "auto")
 
 
-def tuned(args, name, method):
+def tuned(options, name, method):
     """The settings with the best mAP over all rounds."""
     case, grid = CASES[name], GRIDS[method]
     variants = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    variants = sized(variants, variants[:1])
     report = kept(
-        args, f"{name}.{method}.tuning", lambda: race(args, case, TUNING, method, variants)
+        options, f"{name}.{method}.tuning", lambda: race(options, case, TUNING, method, variants)
     )
     return variants[report.mean("map").mean(axis=1).argmax()]
 
 
-def peer(args, name, method, regions="off"):
+def peer(options, name, method, regions="off"):
     name = CASES[name].peers_of or name
-    settings = [tuned(args, name, method) | {"regions": regions}]
+    settings = [tuned(options, name, method) | {"regions": regions}]
     return kept(
-        args,
+        options,
         f"{name}.{method}.{regions}",
-        lambda: race(args, CASES[name], REPORTING, method, settings),
+        lambda: race(options, CASES[name], REPORTING, method, settings),
     )
 
 
-def ours(args, name, half=REPORTING):
-    return kept(args, f"{name}.auto.{half}", lambda: race(args, CASES[name], half, "auto"))
+def ours(options, name, half=REPORTING):
+    return kept(options, f"{name}.auto.{half}", lambda: race(options, CASES[name], half, "auto"))

@@ -1,24 +1,19 @@
-"""Times `auto` on a large library with words, and compares it with an exact pass. Linux only.
+"""Times `auto` on a large library with words, and compares it with an exact pass. Linux only."""
 
-    python benchmarks/auto_scale.py SIZE FOLDER [DATA] [--topics N]
-
-The library is made in FOLDER, unless it is there already: 6 GB for a million photos.
-"""
-
-import argparse
-import os
-import re
-import subprocess
-import sys
 import time
-from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.data import large_library
-from benchmarks.data import sets as auto_sets
-from benchmarks.data.sets import BOTH, REPORTING
+from benchmarks.data import large_library, sets
+from benchmarks.data.sets import BOTH
+from benchmarks.harness import (
+    COUNT,
+    NUMBER,
+    TUNING_FLAG,
+    sized,
+)
+from benchmarks.meters import resident
 from goed_desktop import Library
 from goed_desktop.evaluation.arena import click_on
 from goed_desktop.retrieval import auto, linear
@@ -27,11 +22,13 @@ from goed_desktop.retrieval.order import best_rows
 from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.search import Search
 
-ROUNDS, COMPARED = 7, (0, 2, 6)
+ROUNDS, COMPARED = sized(7, 2), (0, 2, 6)
 
-
-def resident(kind):
-    return int(re.search(rf"{kind}:\s+(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+OPTIONS = TUNING_FLAG | {
+    "--size": {"type": int, "default": sized(1_000_000, 100)},
+    "--topics": {"type": int, "default": sized(6, 1), "help": "how many to search for"},
+}
+PRINTS = (rf"a click \| {COUNT} ms \| {COUNT} ms \| {NUMBER}%",)
 
 
 def played(corpus, query, wanted):
@@ -55,27 +52,16 @@ def played(corpus, query, wanted):
         search.mark_rows(asked[~wanted[asked]].tolist(), Answer.NO)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("size", type=int)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("data", nargs="?", type=Path, default=auto_sets.DATA)
-    parser.add_argument("--half", type=int, default=REPORTING, help="0 takes the tuning topics")
-    parser.add_argument("--topics", type=int, default=6, help="how many to search for")
-    args = parser.parse_args()
-    real, truth = auto_sets.scenes(args.data, args.half)
-    topics = list(truth.topics.items())[:: len(truth.topics) // args.topics][: args.topics]
+def main(options):
+    photos = large_library.of_size(options.size, options)
+    real, truth = sets.scenes(options.data, int(not options.tuning))
+    topics = list(truth.topics.items())[:: len(truth.topics) // options.topics][: options.topics]
     starts = {
         "words": [Query(text=name) for name, _ in topics],
         "an example": [Query((real.example(rows[0]),)) for _, rows in topics],
         "a click": [Query((real.example(t[0], click_on(real, t[0], n)),)) for n, t in topics],
     }
-    home, photos = os.environ.copy(), args.folder / "photos"
-    os.environ["GOED_DESKTOP_HOME"] = str(args.folder / "home")
-    if not photos.exists():
-        large_library.make(photos, args.size, real, BOTH)
-        sys.exit(subprocess.call([sys.executable, *sys.argv], env=home))  # With fresh memory.
-
+    large_library.enter(photos)
     corpus = Library(photos, BOTH).corpus()
     sources = np.load(photos.with_name("sources.npy"))
     print(f"{len(corpus):,} photos, {len(corpus.stacked):,} of them in stacks")
@@ -89,7 +75,3 @@ def main():
         shares = f"{np.nanmean(same):.1%} | {np.nanmin(same):.0%}"
         print(f"| {title} | {times} | {shares} | {memory.max():,.0f} MB |", flush=True)
     print(f"Mapped files: {resident('RssFile'):,.0f} MB")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,18 +1,19 @@
 """Answers needed to fill six albums by sorting into all at once, beside six separate searches.
 
-python benchmarks/sorting.py [DATA] [--tuning] [--draws 4]
-
 The target is the same mean F1 with half the answers. The questions were tuned on the topics that
 --tuning uses; without it, others are used.
 """
 
-import argparse
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 
 from benchmarks.data import sets
+from benchmarks.harness import (
+    SHARE,
+    TUNING_FLAG,
+    sized,
+)
 from goed_desktop.evaluation.metrics import f1
 from goed_desktop.organise import sorting
 from goed_desktop.search.query.query import Answer, Query
@@ -20,8 +21,11 @@ from goed_desktop.search.query.sample import Sample
 from goed_desktop.search.search import Search
 from goed_desktop.search.session import Need, Request
 
-ALBUMS, ROUND, MOST_ANSWERS = 6, 5, 120
+ALBUMS, ROUND, MOST_ANSWERS = sized(6, 3), 5, sized(120, 15)
 """Both ways learn after every five answers."""
+
+OPTIONS = TUNING_FLAG | {"--draws": {"type": int, "default": sized(4, 1)}}
+PRINTS = (rf"separately {SHARE} with \d+ answers; together {SHARE}",)
 
 
 def any_six(truth, random):
@@ -32,7 +36,9 @@ def overlapping_six(truth, random):
     """Any label, and the five whose photos overlap most with its own."""
     sets_ = {name: set(rows.tolist()) for name, rows in truth.topics.items()}
     first = sets_[random.choice(sorted(sets_))]
-    return sorted(sets_, key=lambda name: -len(first & sets_[name]) / len(first | sets_[name]))[:6]
+    return sorted(sets_, key=lambda name: -len(first & sets_[name]) / len(first | sets_[name]))[
+        :ALBUMS
+    ]
 
 
 def cases(data, half, draws):
@@ -78,12 +84,7 @@ def together(corpus, wanted, queries, answers):
     return np.array(curve)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=sets.DATA)
-    parser.add_argument("--tuning", action="store_true")
-    parser.add_argument("--draws", type=int, default=4)
-    options = parser.parse_args()
+def main(options):
     curves = {}
     for title, *case in cases(options.data, int(not options.tuning), options.draws):
         both = separately(*case, 2 * MOST_ANSWERS), together(*case, MOST_ANSWERS)
@@ -91,14 +92,10 @@ def main():
     for title, runs in curves.items():
         apart, joint = (np.mean(each, axis=0) for each in zip(*runs, strict=True))
         print(f"{title}: F1 {apart[0]:.3f} before any answer")
-        for answers in (60, 120, 240):
+        for answers in sized((60, 120, 240), (30,)):
             goal, reached = apart[answers // ALBUMS // ROUND], joint[answers // 2 // ROUND]
             needed = next((ROUND * n for n, each in enumerate(joint) if each >= goal), "more")
             print(
                 f"  separately {goal:.3f} with {answers} answers; together {reached:.3f} with half,"
                 f" and as good with {needed}"
             )
-
-
-if __name__ == "__main__":
-    main()

@@ -1,43 +1,50 @@
 """What `goed-desktop duplicates` finds beside ImageHash's perceptual hash, and how fast.
 
-python benchmarks/duplicates.py [DATA] [--tuning] [--photos 100000]    # needs ImageHash
-
 The thresholds were set on the photos and pages that --tuning uses; without it, others are used.
 """
 
-import argparse
 import io
-import json
-import os
-import subprocess
-import sys
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
+from importlib.util import find_spec
 from pathlib import Path
 from random import Random
 
-import imagehash
 import numpy as np
 from PIL import Image, ImageChops, ImageOps
 from scipy.sparse.csgraph import connected_components
 
 from benchmarks.clean_up.copy_cases import EDITS, PAGES, copy_of, encoded, page
+from benchmarks.harness import (
+    COUNT,
+    NUMBER,
+    TUNING_FLAG,
+    require,
+    sized,
+)
+from benchmarks.meters import run_command
 
 Groups = list[list[Path]]
+
+OPTIONS = TUNING_FLAG | {"--photos": {"type": int, "default": sized(100_000, 20)}}
+PRINTS = (
+    rf"duplicates: found all {NUMBER}%",
+    rf"8 bits: found all {NUMBER}%",
+    rf"indexed: {COUNT} groups",
+)
 
 
 def originals(data: Path, half: int) -> Iterator[tuple[str, str, bytes]]:
     """The set, name and bytes of pictures that are all different."""
     rng = Random(3 * half)
     for kind, count in (("scenes", 300), ("corel80", 300), ("camera", 5)):
-        for path in rng.sample(sorted((data / kind).rglob("*.jpg"))[half::2], count):
+        for path in rng.sample(sorted((data / kind).rglob("*.jpg"))[half::2], sized(count, 1)):
             yield kind, f"{path.parent.name}-{path.stem}", path.read_bytes()
-    for kind, (size, _, _) in PAGES.items():
-        for seed in range(100 * half, 100 * half + (6 if size[0] < 2000 else 2)):
+    for kind, (size, _, _) in list(PAGES.items())[: sized(None, 1)]:
+        for seed in range(100 * half, 100 * half + sized(6 if size[0] < 2000 else 2, 1)):
             saved = rng.choice([("PNG", 0), ("JPEG", 90), ("JPEG", 75)])
-            for digit in rng.sample(range(10), 5):
+            for digit in rng.sample(range(10), sized(5, 2)):
                 yield "pages", f"{kind}-{seed}-{digit}", encoded(page(kind, seed, digit), *saved)
 
 
@@ -61,8 +68,8 @@ def make_folder(folder: Path, data: Path, half: int) -> None:
                 )
                 files[f"{name}={edit}, {how}"] = copy
         (folder / kind).mkdir(parents=True, exist_ok=True)
-        for file, hash in files.items():
-            (folder / kind / file).write_bytes(hash)
+        for file, content in files.items():
+            (folder / kind / file).write_bytes(content)
 
 
 def make_large_folder(folder: Path, count: int) -> None:
@@ -77,13 +84,14 @@ def make_large_folder(folder: Path, count: int) -> None:
 
 def our_groups(folder: Path) -> Groups:
     """Copies are found without vectors, so the cheapest features will do."""
-    command = ["-m", "goed_desktop", "duplicates", folder, "--json", "--features", "moments"]
-    groups = json.loads(subprocess.check_output([sys.executable, *command]))["groups"]
+    groups = run_command("duplicates", folder, "--features", "moments")[0]["groups"]
     return [list(map(Path, [group["keep"], *group["others"]])) for group in groups]
 
 
 def peer_groups(paths: list[Path]) -> Iterator[tuple[int, Groups]]:
     """At each threshold. The peer is given all four turns of each picture."""
+    import imagehash
+
     hashes = np.zeros((4, len(paths)), np.uint64)
     for place, path in enumerate(paths):
         grey = ImageOps.exif_transpose(Image.open(path)).convert("L")
@@ -119,33 +127,19 @@ def report(name: str, groups: Groups, paths: list[Path]) -> None:
     print(f"{name}: found {shares}; false groups: {dict(false) or 0}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--tuning", action="store_true")
-    parser.add_argument("--photos", type=int, default=100_000)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["GOED_DESKTOP_HOME"] = f"{scratch}/home"
-        make_folder(folder := Path(scratch, "cases"), options.data, half=int(not options.tuning))
-        paths = sorted(folder.glob("*/*"))
-        print(
-            f"{len(paths):,} files, of which {sum('=' in path.name for path in paths):,} are edits"
-        )
-        report("duplicates", our_groups(folder), paths)
-        for bits, groups in peer_groups(paths):
-            report(f"pHash within {bits} bits", groups, paths)
-        for name in ("scenes", "corel80"):
-            print(f"{name}, as it is: {len(our_groups(options.data / name))} groups")
-        if options.photos:
-            make_large_folder(folder := Path(scratch, "large"), options.photos)
-            our_groups(folder)
-            start, groups = time.perf_counter(), our_groups(folder)
-            seconds = time.perf_counter() - start
-            print(
-                f"{options.photos:,} indexed: {len(groups):,} groups in {seconds:.1f} s; target 5"
-            )
-
-
-if __name__ == "__main__":
-    main()
+def main(options) -> None:
+    require(find_spec("imagehash"), "its peer: pip install ImageHash")
+    make_folder(folder := options.scratch / "cases", options.data, half=int(not options.tuning))
+    paths = sorted(folder.glob("*/*"))
+    print(f"{len(paths):,} files, of which {sum('=' in path.name for path in paths):,} are edits")
+    report("duplicates", our_groups(folder), paths)
+    for bits, groups in peer_groups(paths):
+        report(f"pHash within {bits} bits", groups, paths)
+    for name in sized(("scenes", "corel80"), ()):
+        print(f"{name}, as it is: {len(our_groups(options.data / name))} groups")
+    if options.photos:
+        make_large_folder(folder := options.scratch / "large", options.photos)
+        our_groups(folder)
+        start, groups = time.perf_counter(), our_groups(folder)
+        seconds = time.perf_counter() - start
+        print(f"{options.photos:,} indexed: {len(groups):,} groups in {seconds:.1f} s; target 5")

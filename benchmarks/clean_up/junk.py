@@ -1,15 +1,9 @@
 """What the ready-made searches find, before and after some answers, and what measuring costs.
 
-python benchmarks/junk.py [DATA] [--tuning]
-
 The thresholds were set on the photos that --tuning uses; without it, others are used.
 """
 
-import argparse
-import os
 import shutil
-import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 from random import Random
@@ -18,6 +12,12 @@ from PIL import Image
 
 from benchmarks.clean_up import junk_cases as cases
 from benchmarks.clean_up.copy_cases import encoded
+from benchmarks.harness import (
+    COUNT,
+    TUNING_FLAG,
+    sized,
+)
+from benchmarks.meters import cpu_timed
 from goed_desktop import Library
 from goed_desktop.media.decode import decode
 from goed_desktop.media.preview import PREVIEW_SIDE
@@ -29,7 +29,10 @@ WANTED = {
     "screenshots": (cases.screenshot,),
     "documents": (cases.scan, cases.photographed_page),
 }
-EACH = 30
+EACH = sized(30, 1)
+
+OPTIONS = TUNING_FLAG
+PRINTS = (rf"blurry, 0 answers: {COUNT} of", rf"documents, 10 answers: {COUNT} of")
 
 
 def make_folder(folder: Path, data: Path, half: int) -> None:
@@ -47,7 +50,7 @@ def make_folder(folder: Path, data: Path, half: int) -> None:
             (folder / make.__name__ / f"{number}.{format.lower()}").write_bytes(content)
     skies = (
         sorted((data / "corel80" / name).iterdir())[half::2]
-        for name in ("sc_cloud", "sc_sunset", "sc_night")
+        for name in sized(("sc_cloud", "sc_sunset", "sc_night"), ("sc_sunset",))
     )
     for path in (*scenes, *(path for some in skies for path in some)):
         (folder / path.parent.name).mkdir(exist_ok=True)
@@ -59,7 +62,7 @@ def report(folder: Path) -> None:
     print(f"{library.index().photos:,} photos")
     for words, makers in WANTED.items():
         search, kinds = library.search(text=words), {make.__name__ for make in makers}
-        for answers in (0, 10, 20):
+        for answers in sized((0, 10, 20), (0, 10)):
             for path in search.ask(10) if answers else ():
                 search.mark(path, path.parent.name in kinds)
             found = Counter(match.path.parent.name for match in search.matches())
@@ -69,20 +72,9 @@ def report(folder: Path) -> None:
             )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--tuning", action="store_true")
-    options = parser.parse_args()
+def main(options) -> None:
     previews = [decode(path, PREVIEW_SIDE).image for path in (options.data / "camera").iterdir()]
-    start = time.process_time()
-    count = len([measure(preview) for preview in previews * 50])
-    print(f"Measuring takes {1000 * (time.process_time() - start) / count:.2f} ms a photo")
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ.setdefault("GOED_DESKTOP_HOME", f"{scratch}/home")
-        make_folder(Path(scratch, "photos"), options.data, half=int(not options.tuning))
-        report(Path(scratch, "photos"))
-
-
-if __name__ == "__main__":
-    main()
+    measured, seconds = cpu_timed(list, map(measure, previews * 50))
+    print(f"Measuring takes {1000 * seconds / len(measured):.2f} ms a photo")
+    make_folder(options.scratch / "photos", options.data, half=int(not options.tuning))
+    report(options.scratch / "photos")

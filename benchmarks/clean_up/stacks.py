@@ -1,17 +1,20 @@
-"""How long stacking takes. benchmarks/duplicates.py measures what counts as a copy.
+"""How long stacking takes."""
 
-python benchmarks/stacks.py
-"""
-
-import time
 from dataclasses import replace
 
 import numpy as np
 
+from benchmarks.harness import (
+    NUMBER,
+    sized,
+)
+from benchmarks.meters import cpu_seconds
 from goed_desktop.library.photos import Photos
 from goed_desktop.search.corpus.stacks import find_stacks
 
-TARGET_SECONDS = {10_000: 0.02, 100_000: 0.2, 1_000_000: 2}
+TARGET_SECONDS = sized({10_000: 0.02, 100_000: 0.2, 1_000_000: 2}, {10_000: 0.02})
+
+PRINTS = (rf"10,000: {NUMBER} s",)
 
 
 def seconds_to_stack(count: int, different: int) -> float:
@@ -29,12 +32,10 @@ def seconds_to_stack(count: int, different: int) -> float:
         fingerprint=chance.integers(2**63, size=count)[picture],
     )
     vectors = chance.random((1000, 384), np.float32)[picture % 1000]
-    start = time.process_time()
-    find_stacks(photos, vectors)
-    return time.process_time() - start
+    return cpu_seconds(find_stacks, photos, vectors)
 
 
-if __name__ == "__main__":
+def main(options):
     for count, target in TARGET_SECONDS.items():
         times = [seconds_to_stack(count, different) for different in (count, 10)]
         print(f"{count:,}: {times[0]:.3f} s, or {times[1]:.3f} s if copies of ten; target {target}")

@@ -6,13 +6,15 @@ first, its whole vector is mixed likewise, and noise is added. No two collages a
 that one file in ten continues a burst. Places, keywords and text are made up.
 """
 
+import multiprocessing
 import os
 import shutil
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.text import matching as text_matching
+from benchmarks.data.sets import BOTH, corpus_of
+from benchmarks.text import matching
 from goed_desktop import Library
 from goed_desktop.arrays.text_search import english_words
 from goed_desktop.library.cache.vectors import VectorCache
@@ -33,8 +35,28 @@ OWN_SHARE = 2 / 3
 NOISE = 0.2
 
 
-def make(folder: Path, count: int, real: Corpus, features: list[str]) -> None:
-    """Fill `folder` and the current GOED_DESKTOP_HOME."""
+def of_size(count: int, options) -> Path:
+    """Its folder of photos, with `home` beside it. It is made once: 6 GB for a million photos."""
+    folder = options.keep / str(count) / "photos"
+    if not folder.exists():  # In another process, so that this one's memory can be measured.
+        maker = multiprocessing.get_context("fork").Process(
+            target=_make, args=(folder, count, options.data)
+        )
+        maker.start()
+        maker.join()
+        if maker.exitcode:
+            shutil.rmtree(folder.parent, ignore_errors=True)
+            raise RuntimeError("the large library could not be made")
+    return folder
+
+
+def enter(folder: Path) -> None:
+    os.environ["GOED_DESKTOP_HOME"] = str(folder.with_name("home"))
+
+
+def _make(folder: Path, count: int, data: Path) -> None:
+    real = corpus_of(data / "scenes", *BOTH)
+    enter(folder)
     rng = np.random.default_rng(0)
     originals = folder.with_name("originals")
     originals.mkdir(parents=True)
@@ -75,9 +97,9 @@ def make(folder: Path, count: int, real: Corpus, features: list[str]) -> None:
                 )
             ),
         )
-    texts = text_matching.lines(rng)
+    texts = matching.lines(rng)
     ocr_cache.store({key: [] if n % 10 else next(texts) for n, key in enumerate(hashes.tolist())})
-    for name in features:
+    for name in BOTH:
         cache, whole = VectorCache(FEATURES[name]), real.space.block(name).vectors[:]
         regions, places = _regions(real, name)
         for start in range(0, count, A_FILE):

@@ -7,12 +7,14 @@ members differ in a tint and one panel. Each is shot in a few sessions, alone or
 import numpy as np
 from PIL import Image, ImageFilter
 
+from benchmarks.harness import sized
+
 DESIGNS = (
     "obj_cards obj_door obj_dish obj_eastregg obj_mineral texture_2 eat_drinks obj_mask art_1 "
     "texture_5 pl_foliage obj_door eat_feasts obj_cards"
 )
 PANELS = ("pl_flower", "eat_feasts", "wl_buttrfly", "obj_flags")
-COUNT = 81
+COUNT = sized(81, 3)
 
 
 def make(data, folder):
@@ -24,14 +26,14 @@ def make(data, folder):
     def from_corel(topic):
         return any_of(sorted((data / "corel80" / topic).iterdir()))
 
-    for family, topic in enumerate(DESIGNS.split()):
+    for family, topic in enumerate(DESIGNS.split()[: sized(None, 1)]):
         design = from_corel(topic).resize((120, 160))
         shelves = [scenes[n] for n in random.choice(len(scenes), 4)]
         for number in range(6 * family, min(6 * family + 6, COUNT)):
             package = _tinted(design, int(random.integers(-25, 25)))
             package.paste(from_corel(PANELS[family % 4]).resize((64, 56)), (28, 80))
             shots = []
-            for _ in range(random.integers(4, 9)):
+            for _ in range(sized(random.integers(4, 9), 1)):
                 shelf = any_of(shelves).resize((320, 320))
                 shots += _session(package.convert("RGBA"), shelf, random)
             (folder / f"p{number:02}").mkdir(parents=True, exist_ok=True)
@@ -49,7 +51,7 @@ def _session(package, shelf, random):
     is_heap = random.random() < 0.5
     size = random.uniform(0.55, 0.9) if is_heap else random.uniform(1.1, 1.7)
     light, angle = random.uniform(0.85, 1.15, 3), random.normal(0, 12)
-    for _ in range(random.integers(3, 10)):
+    for _ in range(sized(random.integers(3, 10), 3)):
         shot = shelf.copy()
         for _ in range(random.integers(4, 9) if is_heap else 1):
             one = package.resize((int(120 * size * random.uniform(0.7, 1.1)), int(160 * size)))

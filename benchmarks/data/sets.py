@@ -1,11 +1,14 @@
 """The labelled libraries that `auto` is fitted and measured on, and the split of their topics."""
 
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from benchmarks.data import products as auto_products
+from benchmarks.harness import (
+    ROOT,
+    sized,
+)
 from goed_desktop.cli.terminal import progress_bar
 from goed_desktop.evaluation.arena import click_on
 from goed_desktop.evaluation.labels import read_labels
@@ -15,8 +18,6 @@ from goed_desktop.search.library import Library
 from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.search import Search
 
-ROOT = Path(__file__).resolve().parents[2]
-DATA = ROOT.parent / "shared" / "data"
 TUNING, REPORTING = 0, 1
 """In alphabetical order, the first, third, fifth... topics are for tuning."""
 
@@ -75,7 +76,7 @@ def named_corel(data, half):
 
 
 def products(data, half, features=("visual",)):
-    if not (folder := ROOT / "build" / "products").is_dir():
+    if not (folder := sized(ROOT / "build", data) / "products").is_dir():
         auto_products.make(data, folder)
     corpus = corpus_of(folder, *features)
     return corpus, _half(Truth.from_folders(corpus.photos), half)
@@ -85,7 +86,8 @@ def look_alikes(data, half):
     """A library of nothing but corel80's nine kinds of cat, dog, fox and wolf."""
     corpus, truth = corel(data, half)
     topics = Truth.from_folders(corpus.photos).topics
-    return narrowed(corpus, truth, np.concatenate([topics[name] for name in CATS_AND_DOGS]))
+    kinds = sized(CATS_AND_DOGS, ("pet_cat", "pet_dog", "wl_fox"))
+    return narrowed(corpus, truth, np.concatenate([topics[name] for name in kinds]))
 
 
 def narrowed(corpus, truth, rows):

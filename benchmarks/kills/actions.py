@@ -1,4 +1,4 @@
-"""The part of kills.py that kills the window while it moves, trashes, tags or undoes."""
+"""Kills the real window at random moments while it moves, trashes, tags or undoes."""
 
 import faulthandler
 import os
@@ -14,10 +14,19 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from benchmarks.harness import (
+    COUNT,
+    ROOT,
+    sized,
+)
+
 # Only Linux can be given a trash of the benchmark's own.
 COMMANDS = ["move_to", "keyword", *(["trash"] if sys.platform == "linux" else [])]
 XMP = '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><!-- {} --></rdf:RDF>'
 CLIP = b"\0\0\0\x24moov\0\0\0\x1cmvhd" + bytes(12) + b"\0\0\0\1\0\0\0\3"  # Three seconds long.
+
+OPTIONS = {"--kills": {"type": int, "default": sized(200, 1)}}
+PRINTS = (r"files lost: 0", rf"or its undo: {COUNT}")
 
 
 def victim(folder: str, target: str, command: str, count: str) -> None:
@@ -113,14 +122,17 @@ def measure(kills: int, scratch: Path, seed: int = 0, photos: int = 120) -> dict
             command = COMMANDS[made % len(COMMANDS)]
             arguments = [
                 sys.executable,
-                __file__,
+                "-m",
+                "benchmarks.kills.actions",
                 library,
                 rng.choice(targets),
                 command,
                 str(photos),
             ]
             pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-            with subprocess.Popen(arguments, env=environment, text=True, **pipes) as child:
+            with subprocess.Popen(
+                arguments, env=environment, cwd=ROOT, text=True, **pipes
+            ) as child:
                 child.stdout.readline()
                 if was_cut and made < kills and rng.random() < 0.2:
                     time.sleep(rng.uniform(0, 0.1))
@@ -148,6 +160,12 @@ def measure(kills: int, scratch: Path, seed: int = 0, photos: int = 120) -> dict
                 return dict(figures)
             figures[f"kills during {command} or its undo"] += (was_cut := is_unfinished())
             made += was_cut
+
+
+def main(options) -> None:
+    os.environ["GOED_DESKTOP_HOME"] = str(options.scratch / "empty")
+    for name, figure in measure(options.kills, options.scratch, photos=sized(120, 30)).items():
+        print(f"{name}: {figure}")
 
 
 if __name__ == "__main__":

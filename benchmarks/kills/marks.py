@@ -1,18 +1,11 @@
-"""Kills the real window at random moments, and checks what is left.
+"""Kills the real window at random moments while it indexes and a user marks."""
 
-It does so while the window indexes and a user marks, and then while it acts on files.
-
-python benchmarks/kills.py [--kills 200] [--only marks|actions]
-"""
-
-import argparse
 import io
 import json
 import os
 import random
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
@@ -20,8 +13,17 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from benchmarks.harness import (
+    COUNT,
+    ROOT,
+    sized,
+)
+
 FEATURES = "classic"
-UNINDEXED = 600
+UNINDEXED = sized(600, 100)
+
+OPTIONS = {"--kills": {"type": int, "default": sized(200, 1)}}
+PRINTS = (rf"marks shown: {COUNT}\nmarks lost: 0",)
 
 
 def victim(folder: str) -> None:
@@ -70,17 +72,22 @@ def add_photos(folder: Path, count: int) -> None:
 
 def kill_once(folder: Path, rng: random.Random, after: str | None) -> tuple[float, list[list]]:
     """When the kill came, and what the window had reported. It first waits for an event, if any."""
-    command = [sys.executable, __file__, "--victim", str(folder)]
+    command = [sys.executable, "-m", "benchmarks.kills.marks", str(folder)]
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
     with subprocess.Popen(
-        command, bufsize=0, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=environment
+        command,
+        bufsize=0,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env=environment,
+        cwd=ROOT,
     ) as child:
         early = []
         for line in child.stdout if after else ():
             early.append(json.loads(line))
             if early[-1][1] == after:
                 break
-        time.sleep(rng.uniform(0, 3 if after else 1))
+        time.sleep(rng.uniform(0, sized(3, 0.3) if after else 1))
         was_alive, killed = child.poll() is None, time.time()
         child.kill()
         events, errors = child.communicate()
@@ -129,23 +136,11 @@ def measure(kills: int, scratch: Path, seed: int = 0) -> dict[str, float]:
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=200)
-    parser.add_argument("--only", choices=("marks", "actions"))
-    parser.add_argument("--victim", help=argparse.SUPPRESS)
-    args = parser.parse_args()
-    if args.victim:
-        return victim(args.victim)
-    from benchmarks.kills import actions as kills_actions
-
-    parts = {"marks": measure, "actions": kills_actions.measure}
-    for part in [args.only] if args.only else parts:
-        with tempfile.TemporaryDirectory() as scratch:
-            os.environ["GOED_DESKTOP_HOME"] = os.path.join(scratch, "home")
-            for name, figure in parts[part](args.kills, Path(scratch)).items():
-                print(f"{name}: {figure}")
+def main(options) -> None:
+    os.environ["GOED_DESKTOP_HOME"] = str(options.scratch / "empty")
+    for name, figure in measure(options.kills, options.scratch).items():
+        print(f"{name}: {figure}")
 
 
 if __name__ == "__main__":
-    main()
+    victim(*sys.argv[1:])

@@ -1,74 +1,82 @@
 """Reproduces both papers' experiments into docs/papers.md and its plots.
 
-    python benchmarks/papers.py [DATA] [--parts LIST] [--jobs N] [--full]
-
 Each part rewrites its own table and plot. All parts take about 35 minutes of processor time.
 `--full` gives `small` and `sweep` as many queries as the paper did, and takes 40 minutes more.
 """
 
-import argparse
 from dataclasses import replace
-from pathlib import Path
 
-from benchmarks.papers import page as papers_page
-from benchmarks.papers import toys as papers_toys
-from goed_desktop.cli.options import comma_list
+from benchmarks.data.sets import corpus_of
+from benchmarks.harness import (
+    JOBS,
+    NUMBER,
+    SHARE,
+    publish,
+    sized,
+)
+from benchmarks.papers import page, toys
 from goed_desktop.cli.terminal import progress_bar
+from goed_desktop.evaluation import export
 from goed_desktop.evaluation.arena import Contender
 from goed_desktop.evaluation.protocols import PROTOCOLS
 from goed_desktop.evaluation.race import evaluate
 from goed_desktop.evaluation.truth import Truth
-from goed_desktop.search.library import Library
 
-ROOT = Path(__file__).resolve().parents[2]
 SIX_CLASSES = ["bld_lighthse", "obj_bus", "sc_forests", "sc_sunset", "sc_waves", "wl_horse"]
 
+OPTIONS = JOBS | {"--full": {"action": "store_true"}}
+PRINTS = (
+    rf"recall at 90 \| {SHARE}",
+    rf"after round 2 \| {SHARE}",
+    rf"nearest to the figure \| {NUMBER}",
+)
 
-def corel(args, features):
-    library = Library(args.data / "corel80", features)
-    with progress_bar() as progress:
-        library.index(progress)
-    corpus = library.corpus()
+
+def corel(options, features):
+    corpus = corpus_of(options.data / "corel80", features)
     return corpus, Truth.from_folders(corpus.photos)
 
 
-def run(args, protocol, corpus, truth, variants=None):
+def run(options, protocol, corpus, truth, variants=None):
     """The protocol's own methods, or `variants`: (label, method, changed settings)."""
+    protocol = sized(protocol, replace(protocol, queries=4, rounds=min(protocol.rounds, 3)))
     contenders = [
         Contender(label, corpus, method, replace(protocol.settings_for(method), **changes))
         for label, method, changes in variants or [(name, name, {}) for name in protocol.methods]
     ]
     with progress_bar() as progress:
-        return evaluate(contenders, truth, protocol, jobs=args.jobs, progress=progress)
+        return evaluate(contenders, truth, protocol, jobs=options.jobs, progress=progress)
 
 
-def large(args):
-    return run(args, PROTOCOLS["goed-large"], *corel(args, "classic"))
+def large(options):
+    return run(options, PROTOCOLS["goed-large"], *corel(options, "classic"))
 
 
-def small(args):
+def small(options):
     protocol = PROTOCOLS["goed-small"]
     return run(
-        args, protocol if args.full else replace(protocol, queries=900), *corel(args, "classic")
+        options,
+        protocol if options.full else replace(protocol, queries=900),
+        *corel(options, "classic"),
     )
 
 
-def sweep(args):
-    protocol = replace(PROTOCOLS["goed-small"], rounds=4, queries=500 if args.full else 100)
+def sweep(options):
+    protocol = replace(PROTOCOLS["goed-small"], rounds=4, queries=500 if options.full else 100)
     variants = [(str(power), "goed", {"gamma": 2.0**power}) for power in range(-10, 4)]
-    return run(args, protocol, *corel(args, "classic"), [("ted", "ted", {}), *variants])
+    return run(options, protocol, *corel(options, "classic"), [("ted", "ted", {}), *variants])
 
 
-def gaussians(args):
-    return bootstrap(args, *papers_toys.seven_gaussians())
+def gaussians(options):
+    return bootstrap(options, *toys.seven_gaussians())
 
 
-def six_classes(args):
-    corpus, truth = corel(args, "moments")
-    return bootstrap(args, corpus, truth.only(SIX_CLASSES))
+def six_classes(options):
+    corpus, truth = corel(options, "moments")
+    return bootstrap(options, corpus, truth.only(sized(SIX_CLASSES, truth.topics)))
 
 
-def bootstrap(args, corpus, truth):
+def bootstrap(options, corpus, truth):
     classes = len(truth.topics)
     protocol = replace(PROTOCOLS["tsvm-sal"], queries=PROTOCOLS["tsvm-sal"].queries // 7 * classes)
     variants = [
@@ -76,7 +84,7 @@ def bootstrap(args, corpus, truth):
         ("svm-active", "svm-active", {}),
         ("tsvm-sal, true p", "tsvm-sal", {"yes_share": 1 / classes}),
     ]
-    return run(args, protocol, corpus, truth, variants)
+    return run(options, protocol, corpus, truth, variants)
 
 
 PARTS = {
@@ -85,24 +93,14 @@ PARTS = {
     "sweep": sweep,
     "gaussians": gaussians,
     "six-classes": six_classes,
-    "boundary": lambda args: papers_toys.unstable_boundary(),
-    "circles": lambda args: papers_toys.two_circles(),
+    "boundary": lambda options: toys.unstable_boundary(sized(100, 1)),
+    "circles": lambda options: toys.two_circles(sized(40, 1)),
 }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", nargs="?", type=Path, default=ROOT.parent / "shared" / "data")
-    parser.add_argument("--parts", type=comma_list, default=list(PARTS), help=", ".join(PARTS))
-    parser.add_argument("--jobs", type=int, default=-1)
-    parser.add_argument("--full", action="store_true")
-    args = parser.parse_args()
-    if unknown := set(args.parts) - set(PARTS):
-        parser.error(f"unknown parts: {', '.join(unknown)}")
-    for name in args.parts:
+def main(options):
+    for name in options.parts:
         print(f"Running {name}", flush=True)
-        papers_page.update(name, PARTS[name](args))
-
-
-if __name__ == "__main__":
-    main()
+        figure, rows = page.WRITERS[name](PARTS[name](options))
+        export.save_figure(figure, options.output(f"docs/images/papers-{name}.png"))
+        publish(options.output("docs/papers.md"), name, rows)

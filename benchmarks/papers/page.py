@@ -1,7 +1,4 @@
-"""Writes each part's plots, and its table between the markers in docs/papers.md."""
-
-import re
-from pathlib import Path
+"""Each part's plots and table, for docs/papers.md."""
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -11,7 +8,6 @@ from goed_desktop.evaluation import export, plots
 from goed_desktop.evaluation.report import COLOURS, margin_of
 from goed_desktop.retrieval.settings import Settings
 
-DOCS = Path(__file__).resolve().parents[2] / "docs"
 TOPS = range(10, 91, 10)
 TABLE_II = {
     "goed": (0.93, 0.83, 0.76, 0.71, 0.66, 0.62, 0.58, 0.55, 0.52),
@@ -23,17 +19,6 @@ TABLE_II = {
     "bda": (0.85, 0.76, 0.65, 0.57, 0.51, 0.46, 0.42, 0.39, 0.36),
 }
 """The GOED paper's mean precision at 10, 20, … 90 after round 9."""
-
-
-def update(part, result):
-    figure, rows = WRITERS[part](result)
-    export.save_figure(figure, DOCS / "images" / f"papers-{part}.png")
-    lines = ["| " + " | ".join(row) + " |" for row in rows]
-    lines.insert(1, "|---" * len(rows[0]) + "|")
-    page, marker = DOCS / "papers.md", f"<!-- {part} -->\n"
-    table = marker + "\n".join(lines) + "\n<!-- end -->"
-    text = page.read_text(encoding="utf-8")
-    page.write_text(re.sub(f"(?s){marker}.*?<!-- end -->", table, text), encoding="utf-8")
 
 
 def panels(rows, columns, height=3.4):

@@ -1,24 +1,26 @@
 """How well the shortlist's top 100 agree with the exact ranking's, at 100,000 photos.
 
-    python benchmarks/papers_shortlist.py [DATA]
-
 The library is Corel's `visual` vectors, drawn again and again with noise added.
 """
 
-import sys
-from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 
+from benchmarks.data.sets import corpus_of
+from benchmarks.harness import (
+    NUMBER,
+    sized,
+)
 from goed_desktop.evaluation.truth import Truth
 from goed_desktop.retrieval import shortlist
 from goed_desktop.search.corpus.corpus import Corpus
-from goed_desktop.search.library import Library
 from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.search import Search
 
-SIZE, SEARCHES, NOISE = 100_000, 20, 0.02
+SIZE, SEARCHES, NOISE = sized(100_000, 25_000), sized(20, 1), 0.02
+
+PRINTS = (rf"goed: {NUMBER} of the top 100", rf"svm-active: {NUMBER} of the top 100")
 
 
 def top_100(corpus, query):
@@ -26,10 +28,8 @@ def top_100(corpus, query):
     return outcome.order[outcome.answers[outcome.order] == 0][:100]
 
 
-def main(data):
-    library = Library(data / "corel80", "visual")
-    library.index()
-    real, random = library.corpus(), np.random.default_rng(0)
+def main(options):
+    real, random = corpus_of(options.data / "corel80", "visual"), np.random.default_rng(0)
     topics = list(Truth.from_folders(real.photos).topics.values())
     sources = random.integers(len(real), size=SIZE)
     vectors = real.space.vectors[sources]
@@ -42,7 +42,7 @@ def main(data):
             chosen = random.choice(len(topics), 1 + number % 3, replace=False)
             wanted = np.isin(sources, np.concatenate([topics[n] for n in chosen]))
             examples = random.choice(np.flatnonzero(wanted), 3, replace=False)
-            search = Search(corpus, Query(tuple(map(corpus.sample, examples)), method=method))
+            search = Search(corpus, Query(tuple(map(corpus.example, examples)), method=method))
             count = (20, 200)[number % 2]
             marked = random.choice(search.outcome().order[: SIZE // 20], count, replace=False)
             search.mark_rows(marked[wanted[marked]], Answer.YES)
@@ -51,7 +51,3 @@ def main(data):
             with patch.object(shortlist, "EXACT_UP_TO", SIZE):
                 shared.append(len(np.intersect1d(quick, top_100(corpus, search.query))))
         print(f"{method}: {np.mean(shared):.1f} of the top 100 agree; at worst {min(shared)}")
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parents[2] / "shared/data")

@@ -4,6 +4,9 @@ from itertools import product
 
 import numpy as np
 
+from benchmarks.harness import (
+    sized,
+)
 from goed_desktop.evaluation.truth import Truth
 from goed_desktop.retrieval.kernels import kernel_for
 from goed_desktop.retrieval.rankers import svm
@@ -69,7 +72,10 @@ def _boundary_panel(evidence, asked):
 def two_circles(fresh=40):
     """Fig. 5: find the settings nearest the figure on three draws, and try them on fresh ones."""
     grid = list(product((0.03, 0.1, 0.3, 1, 3, 10), (0.1, 1, 100), (0.1, 0.5, 1)))
-    tried = [Settings(width=w, sparsity=sparsity, gamma=gamma) for w, sparsity, gamma in grid]
+    tried = [
+        Settings(width=w, sparsity=sparsity, gamma=gamma)
+        for w, sparsity, gamma in sized(grid, grid[20:22])
+    ]
     counts = np.array([[_inner(seed, settings) for seed in range(3)] for settings in tried])
     misses = abs(counts - [PICKS, PICKS // 2]).sum(axis=2).mean(axis=1)
     best = tried[misses.argmin()]

@@ -1,24 +1,25 @@
 """What reading facts adds to indexing, and how soon the search box suggests.
 
-    python benchmarks/facts.py CAMERA_JPEGS SMALL_JPEGS [--photos 1000000]
-
-The first folder gives a camera library, and the second a Takeout folder of 20,000 files. The cost
+`camera` gives a camera library, and `scenes` a Takeout folder of 20,000 files. The cost
 is CPU time: that of reading a photo's facts, over that of indexing it without.
 """
 
-import argparse
 import gzip
 import json
 import os
-import tempfile
-import time
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.harness import (
+    COUNT,
+    NUMBER,
+    fail_unless,
+    sized,
+)
+from benchmarks.meters import cpu_seconds, cpu_timed
 from goed_desktop import Library, Scope
 from goed_desktop.base.locations import resource
 from goed_desktop.base.progress import silent
@@ -31,7 +32,7 @@ from goed_desktop.media.metadata.fields import Facts
 from goed_desktop.search.box.suggestions import suggest
 from goed_desktop.search.box.vocabulary import Vocabulary
 
-MOST_COST, MOST_MS, INDEXED = 0.05, 50, 100
+MOST_COST, MOST_MS, INDEXED = 0.05, 50, sized(100, 2)
 TYPED = (
     *("dogs in Lisbon summer 2019", "Anna and Bob at the beach", "IMG_1235", "PXL_2001", "jpg"),
     *("christmas 2018", "March 2020", "last year", "turkey", "京都の桜", "München", "trip 12"),
@@ -39,11 +40,8 @@ TYPED = (
 )
 rng = np.random.default_rng(0)
 
-
-def cpu(job: Callable[[], object]) -> float:
-    start = time.process_time()
-    job()
-    return time.process_time() - start
+OPTIONS = {"--photos": {"type": int, "default": sized(1_000_000, 400)}}
+PRINTS = (rf"Takeout: {NUMBER} ms on {COUNT} ms", rf"{COUNT} of \d+ keystrokes suggest")
 
 
 def fill(folder: Path, sources: list[Path], count: int, *, takeout: bool) -> Library:
@@ -73,12 +71,12 @@ def cost(scratch: Path, sources: list[Path], count: int, *, takeout: bool) -> tu
         [(folder,)] = db.execute("SELECT max(id) FROM folders")
         db.execute("UPDATE files SET sidecars = NULL WHERE folder = ?", (folder,))
         names = dict.fromkeys(os.listdir(scratch / "all"), (0, 0, 0, 0))
-        facts = cpu(lambda: note_sidecars(db, folder, names))
-    facts += cpu(lambda: refresh_facts(library.inventory().photos, silent))
+        facts = cpu_seconds(lambda: note_sidecars(db, folder, names))
+    facts += cpu_seconds(lambda: refresh_facts(library.inventory().photos, silent))
     fill(scratch / "warm-up", sources, 4, takeout=False).index()
     sample = fill(scratch / "sample", sources, INDEXED, takeout=False)
     refresh_facts(sample.inventory().photos, silent)
-    return facts / count, cpu(sample.index) / INDEXED
+    return facts / count, cpu_seconds(sample.index) / INDEXED
 
 
 def described(count: int) -> Photos:
@@ -115,31 +113,19 @@ def described(count: int) -> Photos:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("camera", type=Path)
-    parser.add_argument("small", type=Path)
-    parser.add_argument("--photos", type=int, default=1_000_000)
-    args, missed = parser.parse_args(), False
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["GOED_DESKTOP_HOME"] = f"{scratch}/home"
-        for name, folder, count in (("Camera", args.camera, 500), ("Takeout", args.small, 10_000)):
-            sources = sorted(folder.rglob("*.jpg"))
-            facts, rest = cost(Path(scratch, name), sources, count, takeout=name == "Takeout")
-            print(f"{name}: {1000 * facts:.2f} ms on {1000 * rest:.0f} ms, {facts / rest:.1%}")
-            missed |= facts / rest > MOST_COST
-        known = Vocabulary(described(args.photos), Scope(), date.today())
-        print(f"Loading {args.photos:,} photos' names, once: {cpu(known.loaded):.1f} s")
-        ms = {
-            text[:end]: 1000 * cpu(lambda typed=text[:end]: suggest(typed, known))
-            for text in TYPED
-            for end in range(1, len(text) + 1)
-        }
+def main(options) -> None:
+    os.environ["GOED_DESKTOP_HOME"], costs = str(options.scratch / "empty"), []
+    for name, folder, count in (("Camera", "camera", 500), ("Takeout", "scenes", 10_000)):
+        sources, takeout = sorted((options.data / folder).rglob("*.jpg")), name == "Takeout"
+        facts, rest = cost(options.scratch / name, sources, sized(count, 4), takeout=takeout)
+        print(f"{name}: {1000 * facts:.2f} ms on {1000 * rest:.0f} ms, {facts / rest:.1%}")
+        costs.append(facts / rest)
+    known = Vocabulary(described(options.photos), Scope(), date.today())
+    print(f"Loading {options.photos:,} photos' names, once: {cpu_seconds(known.loaded):.1f} s")
+    typed = [text[:end] for text in TYPED for end in range(1, len(text) + 1)]
+    runs = {text: cpu_timed(suggest, text, known) for text in typed}
+    ms = {text: 1000 * seconds for text, (_, seconds) in runs.items()}
     worst = max(ms, key=ms.__getitem__)
+    print(f"{sum(bool(found) for found, _ in runs.values())} of {len(runs)} keystrokes suggest")
     print(f"A keystroke: median {np.median([*ms.values()]):.0f} ms, {ms[worst]:.0f} for {worst!r}")
-    if missed or ms[worst] > MOST_MS:
-        raise SystemExit("A target was missed")
-
-
-if __name__ == "__main__":
-    main()
+    fail_unless(max(costs) <= MOST_COST and ms[worst] <= MOST_MS)

@@ -1,21 +1,21 @@
 """Indexing speed and memory as whole processes, beside rclip's in the same run.
 
-python benchmarks/indexing.py [DATA] [--rclip-python PYTHON] [--photos 5000]
-
-PYTHON is a Python 3.12 with rclip==4.0.8 and onnx. Needs Linux or macOS.
+Needs Linux or macOS.
 """
 
-import argparse
-import json
 import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.harness import (
+    COUNT,
+    sized,
+)
+from benchmarks.meters import Usage, run_command
 from goed_desktop.library.cache.estimates import SAMPLE
 
 PREPARE = """
@@ -32,6 +32,15 @@ HEIC_ROLLS = {"with a thumbnail": ("rotated.heic", 25), "without a thumbnail": (
 
 They have no peer: on Linux, rclip passes over HEIC files.
 """
+
+OPTIONS = {
+    "--rclip-python": {"type": Path, "help": "a Python 3.12 with rclip==4.0.8 and onnx"},
+    "--photos": {"type": int, "default": sized(5000, 2)},
+}
+PRINTS = (
+    rf"visual and words, JPEG: .* {COUNT} ms of CPU a photo, peak {COUNT} MB",
+    r"visual, HEIC",
+)
 
 
 class Figure(NamedTuple):
@@ -56,24 +65,23 @@ class Figure(NamedTuple):
         return line + (f", peak {self.megabytes:.0f} MB" if self.megabytes else "")
 
 
-def measure(data: Path, rclip_python: Path | None = None, photos: int = 5000) -> list[Figure]:
-    bench = data.parent / "bench"
+def measure(options) -> list[Figure]:
+    rclip_python, photos = options.rclip_python, options.photos
+    bench = options.source.parent / "bench"
     # Models are made ready in another process: a timed one would inherit this one's peak memory.
     subprocess.run([sys.executable, "-c", PREPARE], check=True)
     figures = []
     with tempfile.TemporaryDirectory() as scratch:
-        roll = Path(scratch, "JPEG")
-        command = [sys.executable, bench / "camera_roll.py", roll, str(photos), data / "camera"]
-        subprocess.run(command, check=True)
+        roll = camera_roll(options, Path(scratch, "JPEG"), photos)
         os.sync()  # Or writing them out would slow whichever runs first.
         peer = time_rclip(rclip_python, bench, roll) if rclip_python else None
         if peer:
             figures.append(Figure("rclip, JPEG", photos, peer))
         for (stage, target), timing in zip(TARGETS.items(), in_stages(roll, photos), strict=True):
             figures.append(Figure(f"{stage}, JPEG", photos, *timing, peer, target))
-        for title, (name, fewer) in HEIC_ROLLS.items():
+        for title, (name, fewer) in list(HEIC_ROLLS.items())[: sized(None, 1)]:
             count = max(1, photos // fewer)
-            roll = heic_roll(data / "formats" / name, Path(scratch, title), count)
+            roll = heic_roll(options.source / "formats" / name, Path(scratch, title), count)
             timing = index(roll, "visual", count, tempfile.mkdtemp(dir=scratch))
             figures.append(Figure(f"visual, HEIC {title}", count, *timing))
     return figures
@@ -86,6 +94,12 @@ def time_rclip(python: Path, bench: Path, roll: Path) -> float:
     return float(ended.stdout.split()[-1])
 
 
+def camera_roll(options, folder: Path, count: int) -> Path:
+    maker = [sys.executable, options.source.parent / "bench" / "camera_roll.py"]
+    subprocess.run([*maker, folder, str(count), options.data / "camera"], check=True)
+    return folder
+
+
 def heic_roll(original: Path, folder: Path, count: int) -> Path:
     folder.mkdir()
     for number in range(count):  # A box that readers skip makes each file's bytes its own.
@@ -94,56 +108,27 @@ def heic_roll(original: Path, folder: Path, count: int) -> Path:
     return folder
 
 
-def in_stages(roll: Path, photos: int) -> Iterator[tuple[float, float, float]]:
+def in_stages(roll: Path, photos: int) -> Iterator[Usage]:
     """The running totals of `TARGETS`' three commands, each going on from the one before."""
     with tempfile.TemporaryDirectory() as home:
         total = index(roll, "visual", photos, home)
         yield total
-        report, more = run(home, "search", roll, "--text", "a dog on the beach", "--quick")
+        report, more = run_command(
+            "search", roll, "--text", "a dog on the beach", "--quick", home=home
+        )
         left = report.get("estimated", 0)
         if len(report["results"]) != photos or (left and photos - left < SAMPLE):
             raise RuntimeError("the quick search left out photos, or part of its sample")
-        yield (total := added(total, more))
-        yield added(total, index(roll, "visual,words", left, home))
+        yield (total := total.then(more))
+        yield total.then(index(roll, "visual,words", left, home))
 
 
-def added(first: tuple, second: tuple) -> tuple[float, float, float]:
-    return first[0] + second[0], first[1] + second[1], max(first[2], second[2])
-
-
-def index(roll: Path, features: str, photos: int, home: str) -> tuple[float, float, float]:
-    report, timing = run(home, "index", roll, "--features", features)
+def index(roll: Path, features: str, photos: int, home: str) -> Usage:
+    report, timing = run_command("index", roll, "--features", features, home=home)
     if report["computed"] != photos:
         raise RuntimeError(f"indexing {roll} with {features} went wrong: {report}")
     return timing
 
 
-def run(home: str, *words: object) -> tuple[dict, tuple[float, float, float]]:
-    """What a command prints; its seconds, processor seconds and peak megabytes."""
-    start = time.perf_counter()
-    with subprocess.Popen(
-        [sys.executable, "-m", "goed_desktop", *words, "--json"],
-        env=os.environ | {"GOED_DESKTOP_HOME": home},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    ) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    if status:
-        raise RuntimeError(f"{words} failed")
-    unit = 2**20 if sys.platform == "darwin" else 2**10
-    return json.loads(output), (seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--rclip-python", type=Path)
-    parser.add_argument("--photos", type=int, default=5000)
-    options = parser.parse_args()
-    print(*measure(options.data.absolute(), options.rclip_python, options.photos), sep="\n")
-
-
-if __name__ == "__main__":
-    main()
+def main(options) -> None:
+    print(*measure(options), sep="\n")

@@ -1,11 +1,10 @@
-"""Times one part of using a large library, in a process of its own; speed.py runs them all.
+"""Times one part of using a large library, in a process of its own; scale.py runs them all.
 
-python benchmarks/interaction.py PART FOLDER     prints its figures as JSON
+Its arguments are the part and the folder, and it prints its figures as JSON.
 """
 
 import json
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -16,9 +15,13 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
+from benchmarks.harness import (
+    sized,
+)
+from benchmarks.meters import resident
 from benchmarks.speed.timed_window import Window
 
-TOPICS, MARKS, ROUNDS = 3, 200, 7
+TOPICS, MARKS, ROUNDS = sized((3, 200, 7), (1, 10, 1))
 QUICK_METHODS = ("auto", "goed", "svm-active")
 
 
@@ -79,7 +82,7 @@ def api(folder):
         for method in methods:
             search.query = replace(begun, method=method)
             asked = search.ask_rows()
-            for _ in range(ROUNDS if method in QUICK_METHODS else 2):
+            for _ in range(ROUNDS if method in QUICK_METHODS else sized(2, 1)):
                 start = time.perf_counter()
                 asked = play(asked)
                 times.setdefault(method, []).append(1000 * (time.perf_counter() - start))
@@ -88,9 +91,6 @@ def api(folder):
 
 def rounds(folder):
     from goed_desktop.search.query.query import Answer
-
-    def resident(kind):
-        return int(re.search(rf"{kind}:\s+(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
     def watch():  # The system keeps a peak only of both kinds together.
         while True:
@@ -134,7 +134,7 @@ def chores(folder):
     ui.until(lambda: len(ui.grid.tiles))
     ui.app.processEvents()
     figures = {"stall starting": ui.worst_stall(ui.settle)}
-    figures["stall scrolling"] = ui.worst_stall(ui.scroll)
+    figures["stall scrolling"] = ui.worst_stall(partial(ui.scroll, sized(150, 5)))
     figures["stall selecting"] = ui.worst_stall(commands["select_all"].trigger)
     for sort in (Sort.NEWEST, Sort.NAME):
         figures[f"sort {sort.name.lower()}"] = ui.timed(
@@ -159,7 +159,7 @@ def chores(folder):
 
     def compare():
         commands["show_compare"].trigger()
-        for _ in range(3):
+        for _ in range(sized(3, 1)):
             ui.wait(0.2)
             ui.settle()
             commands["rest_are_no"].trigger()

@@ -1,13 +1,8 @@
 """What the quick pipeline costs in quality, against 32-bit networks at 224 pixels.
 
-python benchmarks/quantisation.py [DATA] [--method NAME] [--keep FOLDER]
-
 The reference sees a full decode, with no preview between, and merges no tokens.
 """
 
-import argparse
-import csv
-from collections import defaultdict
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -15,7 +10,14 @@ from pathlib import Path
 import numpy as np
 from joblib import Parallel, delayed
 
+from benchmarks.data.miniature import labels_of
+from benchmarks.harness import (
+    JOBS,
+    SHARE,
+    sized,
+)
 from goed_desktop.evaluation.arena import Contender
+from goed_desktop.evaluation.metrics import average_precision
 from goed_desktop.evaluation.protocols import PROTOCOLS
 from goed_desktop.evaluation.race import evaluate
 from goed_desktop.evaluation.report import margin_of
@@ -30,6 +32,17 @@ from goed_desktop.vision.networks.runtime import open_session, pixels_of
 
 TOWERS = {"visual": partial(dinov2.image_tower, regions=1), "words": siglip.image_tower}
 TARGET = -0.01
+
+OPTIONS = JOBS | {
+    "--corel-step": {"type": int, "default": sized(5, 2), "help": "take every so many photos"},
+    "--method": {"default": "auto"},
+    "--queries": {"type": int, "default": sized(600, 2)},
+}
+PRINTS = (
+    rf"cosine to a full decode {SHARE}",
+    rf"corel80-\d visual\+words: no marks {SHARE} -> {SHARE}",
+    rf"quick image tower: mAP {SHARE}",
+)
 
 
 def quick(name, path):
@@ -54,28 +67,28 @@ def exact_tower(name):
 
 
 def vectors(way, name, paths, options, title):
-    kept = options.keep / f"{title}.{name}.{way.__name__}.npy" if options.keep else None
-    if kept and kept.exists():
+    kept = options.keep / f"{title}.{name}.{way.__name__}.npy"
+    if kept.exists():
         return np.load(kept)
     first = way(name, paths[0])  # Loads the network once, before the threads start.
     rest = Parallel(options.jobs, prefer="threads")(delayed(way)(name, path) for path in paths[1:])
     found = np.array([first, *rest])
-    if kept:
-        np.save(kept, found)
+    np.save(kept, found)
     return found
 
 
 def scenes(data):
-    paths = sorted((data / "scenes" / "photos").iterdir())
-    rows, topics = {path.name: row for row, path in enumerate(paths)}, defaultdict(list)
-    with (data / "scenes" / "labels.csv").open() as file:
-        for line in csv.DictReader(file):
-            topics[line["label"]].append(rows[Path(line["file"]).name])
+    labels = labels_of(data)
+    labels = sized(labels, {label: labels[label][:2] for label in ("bed", "car")})
+    paths = sorted({path for some in labels.values() for path in some})
+    rows = {path: row for row, path in enumerate(paths)}
+    topics = {label: map(rows.get, some) for label, some in labels.items()}
     return paths, Truth.of(topics).usual(len(paths))
 
 
 def corel(data, step):
     paths, topics = sorted((data / "corel80").glob("*/*"), key=Path.as_posix)[::step], {}
+    paths = sized(paths, paths[:3])
     for row, path in enumerate(paths):
         topics.setdefault(path.parent.name, []).append(row)
     return paths, Truth.of(topics)
@@ -104,15 +117,12 @@ def compare(title, paths, truth, options):
     if title == "scenes":
         for way in found:
             scores = [
-                average_precision(found[way]["words"] @ words.embed_text(topic), rows)
+                average_precision(
+                    np.isin(np.argsort(-found[way]["words"] @ words.embed_text(topic)), rows)
+                )
                 for topic, rows in truth.topics.items()
             ]
             print(f"scenes by words alone, {way.__name__} image tower: mAP {np.mean(scores):.3f}")
-
-
-def average_precision(scores, rows):
-    places = np.flatnonzero(np.isin(np.argsort(-scores), rows)) + 1
-    return np.mean(np.arange(1, len(places) + 1) / places)
 
 
 def compare_decodes(paths):
@@ -126,21 +136,9 @@ def compare_decodes(paths):
         )
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--keep", type=Path, help="a folder to keep the vectors in between runs")
-    parser.add_argument("--corel-step", type=int, default=5, help="take every so many photos")
-    parser.add_argument("--method", default="auto")
-    parser.add_argument("--queries", type=int, default=600)
-    parser.add_argument("--jobs", type=int, default=-1)
-    options = parser.parse_args()
+def main(options):
     for name in TOWERS:
         FEATURES[name].prepare()
     compare_decodes(sorted((options.data / "camera").iterdir()))
     compare("scenes", *scenes(options.data), options)
     compare(f"corel80-{options.corel_step}", *corel(options.data, options.corel_step), options)
-
-
-if __name__ == "__main__":
-    main()

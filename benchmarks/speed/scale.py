@@ -1,9 +1,8 @@
-"""Prints every speed and memory figure beside its target. Run it on an idle Linux machine.
+"""Every speed and memory figure of a large library beside its target.
 
-python benchmarks/speed.py [--rclip-python PYTHON] [--sizes 100000,1000000] [--keep FOLDER]
+Run it on an idle Linux machine.
 """
 
-import argparse
 import json
 import os
 import statistics
@@ -15,12 +14,17 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.data import large_library
-from goed_desktop import Library
+from benchmarks.harness import (
+    COUNT,
+    NUMBER,
+    ROOT,
+    sized,
+)
+from benchmarks.meters import PROGRAM
+from benchmarks.speed.indexing import camera_roll
 from goed_desktop.retrieval.methods import METHODS
 from goed_desktop.storage.store import Store
 
-HERE = Path(__file__).parent
-PROGRAM = [sys.executable, "-m", "goed_desktop"]
 PARTS = ("others", "commands", "launch", "api", "rounds", "chores", "indexing")
 PARTS += ("api_tasks", "window_tasks")
 TARGETS = {
@@ -51,6 +55,17 @@ TARGETS = {
     "export": ("export a tenth as CSV", "ms", None, None),
 }
 
+OPTIONS = {
+    "--sizes": {"type": int, "nargs": "+", "default": sized([10**n for n in range(3, 7)], [150])}
+}
+PRINTS = (
+    rf"questions, auto +{COUNT} ms",
+    rf"API, goed +{COUNT} ms",
+    rf"search: words +{NUMBER} s",
+    rf"window: photos linked +{COUNT}",
+    rf"api: first words +{COUNT} ms",
+)
+
 
 def of_task(part: str, name: str) -> tuple[str, str, int | None, int | None]:
     target = 50 if name.startswith("stall") else None
@@ -64,7 +79,7 @@ def show(title: str, figure: float, unit: str, target: float | None) -> None:
     print(f"  {title:<52}{figure:>9,.{2 if unit == 's' else 0}f} {unit:<3} {verdict}", flush=True)
 
 
-def seconds_of(*words: object, runs: int = 3) -> float:
+def seconds_of(*words: object, runs: int = sized(3, 1)) -> float:
     times = []
     for _ in range(runs):
         start = time.perf_counter()
@@ -73,33 +88,19 @@ def seconds_of(*words: object, runs: int = 3) -> float:
     return statistics.median(times)
 
 
-def library_of(size: int, scratch: Path, data: Path) -> Path:
-    folder = scratch / str(size) / "photos"
-    if not folder.exists():
-        os.environ["GOED_DESKTOP_HOME"] = str(scratch / "scenes")
-        scenes = Library(data / "scenes", ["visual", "words"])
-        scenes.index()
-        real = scenes.corpus()
-        os.environ["GOED_DESKTOP_HOME"] = str(folder.with_name("home"))
-        large_library.make(folder, size, real, ["visual", "words"])
-    os.environ["GOED_DESKTOP_HOME"] = str(folder.with_name("home"))
+def interaction(folder: Path, size: int, options) -> None:
+    print(f"{size:,} photos, with vectors blended from real ones")
+    large_library.enter(folder)
     with closing(Store()) as store:
         store.prefer("open search", None)
-    return folder
-
-
-def interaction(size: int, scratch: Path, data: Path, parts: list[str]) -> None:
-    print(f"{size:,} photos, with vectors blended from real ones")
-    folder, roll = library_of(size, scratch, data), scratch / f"roll-{time.time_ns()}"
-    if "indexing" in parts:
-        subprocess.run(
-            [sys.executable, data.parent / "bench" / "camera_roll.py", roll, "200"], check=True
-        )
+    roll = options.scratch / f"roll-{time.time_ns()}"
+    if "indexing" in options.parts:
+        camera_roll(options, roll, sized(200, 2))
         for photo in roll.rglob("*.jpg"):  # New bytes, in case the cache was kept.
             photo.write_bytes(photo.read_bytes() + roll.name.encode())
-    for part in parts:
+    for part in (part for part in options.parts if part != "others"):
         if part == "commands":
-            commands(size, scratch, data)
+            commands(folder, size, options.data)
             continue
         with closing(Store()) as store:
             store.prefer("words", part == "window_tasks")
@@ -107,9 +108,9 @@ def interaction(size: int, scratch: Path, data: Path, parts: list[str]) -> None:
         extra = {"STARTED": str(time.time()), "ROLL": str(roll)}
         if "api" not in part:  # As the program sets it for itself.
             extra["OPENBLAS_NUM_THREADS"] = "1"
-        command = [sys.executable, HERE / "interaction.py", part, folder]
+        command = [sys.executable, "-m", "benchmarks.speed.interaction", part, folder]
         for name, figure in json.loads(
-            subprocess.check_output(command, env=os.environ | extra)
+            subprocess.check_output(command, env=os.environ | extra, cwd=ROOT)
         ).items():
             title, unit, *targets = TARGETS.get(name) or of_task(part, name)
             show(
@@ -117,8 +118,8 @@ def interaction(size: int, scratch: Path, data: Path, parts: list[str]) -> None:
             )
 
 
-def commands(size: int, scratch: Path, data: Path) -> None:
-    folder, outside = library_of(size, scratch, data), data / "camera" / "Nikon D90.jpg"
+def commands(folder: Path, size: int, data: Path) -> None:
+    outside = data / "camera" / "Nikon D90.jpg"
     for title, target, *words in (
         ("a camera original, with visual", 1, "--like", outside, "--features", "visual"),
         ("the same, with words too", 1, "--like", outside),
@@ -136,43 +137,23 @@ def commands(size: int, scratch: Path, data: Path) -> None:
 def others(scratch: Path, data: Path) -> None:
     show("--help", seconds_of("--help"), "s", 0.2)
     show("search --help", seconds_of("search", "--help"), "s", 0.2)
-    os.environ["GOED_DESKTOP_HOME"] = str(scratch / "scenes")
     labels = ["--labels", data / "scenes" / "labels.csv", "--features", "visual"]
-    for queries in (20, 200):
+    for queries in sized((20, 200), (1,)):
         seconds = seconds_of("evaluate", data / "scenes", *labels, "--queries", queries, runs=1)
-        show(f"evaluate on 2,000 photos, {queries} queries", seconds, "s", None)
-    for count, photos in ((100, data / "corel80" / "obj_bus"), (2000, data / "scenes")):
+        show(f"evaluate on scenes, {queries} queries", seconds, "s", None)
+    for photos in (data / "corel80" / "obj_bus", data / "scenes")[: sized(2, 1)]:
+        count = len(list(photos.rglob("*.jpg")))
         os.environ["GOED_DESKTOP_HOME"] = tempfile.mkdtemp(dir=scratch)
         seconds = seconds_of("index", photos, "--features", "classic", runs=1)
         show(f"index {count:,} photos with classic", seconds, "s", None)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=HERE.parents[1] / "shared" / "data")
-    parser.add_argument(
-        "--rclip-python", help="a Python with rclip installed, to time indexing against"
-    )
-    parser.add_argument("--sizes", default="1000,10000,100000,1000000")
-    parser.add_argument("--parts", default=",".join(PARTS))
-    parser.add_argument("--keep", type=Path, help="keep the large libraries here, for the next run")
-    args = parser.parse_args()
-    parts = args.parts.split(",")
+def main(options) -> None:
     if not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    with tempfile.TemporaryDirectory() as temporary:
-        scratch = (args.keep or Path(temporary)).absolute()
-        if "others" in parts:
-            parts.remove("others")
-            others(scratch, args.data)
-        for size in filter(None, args.sizes.split(",")):
-            interaction(int(size), scratch, args.data, parts)
-    if args.rclip_python:
-        subprocess.run(
-            [sys.executable, HERE / "indexing.py", args.data, "--rclip-python", args.rclip_python],
-            check=True,
-        )
-
-
-if __name__ == "__main__":
-    main()
+    sizes = options.sizes if set(options.parts) - {"others"} else ()
+    folders = {size: large_library.of_size(size, options) for size in sizes}
+    if "others" in options.parts:
+        others(options.scratch, options.data)
+    for size, folder in folders.items():
+        interaction(folder, size, options)

@@ -1,4 +1,4 @@
-"""Everyday tasks on a library with words, in the window and in Python; speed.py runs them."""
+"""Everyday tasks on a library with words, in the window and in Python; scale.py runs them."""
 
 import tempfile
 import time
@@ -9,11 +9,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
+from benchmarks.harness import sized
 from goed_desktop import Library, Scope
 from goed_desktop.models.albums.export import export_albums
 from goed_desktop.search.query.query import Query
 
 ALBUMS = ("a boat", "kitchen", "snowy mountains", "cars in a street", "flowers", "a bedroom")
+ALBUMS = sized(ALBUMS, ALBUMS[1::4])
 
 
 def in_window(ui):

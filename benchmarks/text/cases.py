@@ -1,23 +1,29 @@
-"""Photos with known words, and without any, for text.py.
+"""Photos with known words, and without any, for measuring how text is read.
 
 The tuning and reporting halves share no photo, background, typeface or seed. Rendering needs
 Debian's fonts-dejavu-core, fonts-liberation, fonts-noto-core, fonts-noto-cjk, fonts-open-sans,
-fonts-roboto-unhinted and fonts-comic-neue.
+fonts-roboto-unhinted and fonts-comic-neue. A tiny run makes do with a font of Matplotlib.
 """
 
-import csv
 import json
 import random
 from pathlib import Path
 from typing import NamedTuple
 
+import matplotlib
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
+
+from benchmarks.data.miniature import labels_of
+from benchmarks.harness import (
+    sized,
+)
 
 FONTS = {
     "tuning": ("DejaVuSansMono.ttf", "OpenSans-Regular.ttf", "DejaVuSerif.ttf"),
     "reporting": ("LiberationMono-Regular.ttf", "Roboto-Regular.ttf", "ComicNeue-Regular.otf"),
 }
 CJK = {"tuning": "NotoSerifCJK-Regular.ttc", "reporting": "NotoSansCJK-Regular.ttc"}
+BUNDLED_FONT = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
 LATIN = """
     apples bakery balance battery boarding bottle butter cabinet carrots cashier change cheese
     coffee delivery dentist deposit discount engine express filter garden harbour invoice journey
@@ -40,17 +46,23 @@ class Photo(NamedTuple):
     """What was written on it, if it was rendered."""
 
 
+def font_named(name, size):
+    return ImageFont.truetype(sized(name, BUNDLED_FONT), size)
+
+
 class Press:
     """Renders one photo, and remembers its words."""
 
     def __init__(self, half, seed, backgrounds):
         self.random = random.Random(f"{half} {seed}")
         self.half, self.backgrounds, self.words = half, backgrounds, []
-        self.vocabulary = self.random.choices([LATIN, CHINESE, JAPANESE], [4, 1, 1])[0]
+        self.vocabulary = self.random.choices(
+            [LATIN, CHINESE, JAPANESE], sized([4, 1, 1], [1, 0, 0])
+        )[0]
 
     def font(self, style, size):
         name = FONTS[self.half][style] if self.vocabulary is LATIN else CJK[self.half]
-        return ImageFont.truetype(name, size)
+        return font_named(name, size)
 
     def phrase(self, count):
         words = self.random.sample(self.vocabulary.split(), count)
@@ -62,7 +74,7 @@ class Press:
         return self.words[-1]
 
     def receipt(self):
-        size, rows = self.random.randint(24, 60), self.random.randint(10, 22)
+        size, rows = self.random.randint(24, 60), sized(self.random.randint(10, 22), 1)
         paper = Image.new("RGBA", (size * 20, int(size * 1.4 * (rows + 6))), "#ece8de")
         draw, font = ImageDraw.Draw(paper), self.font(0, size)
         draw.text((size * 2, size), self.phrase(1).upper(), "#333", self.font(0, size * 2))
@@ -87,7 +99,7 @@ class Press:
     def page(self):
         """A paragraph of dense small print, with one number in each line."""
         size = self.random.randint(16, 28)
-        lines = "\n".join(f"{self.phrase(5)} {self.number('#####')}" for _ in range(14))
+        lines = "\n".join(f"{self.phrase(5)} {self.number('#####')}" for _ in range(sized(14, 1)))
         paper = Image.new("RGBA", (size * 34, size * 25), "#f0f0ea")
         ImageDraw.Draw(paper).text((size * 2, size * 2), lines, "#222", self.font(2, size))
         return self.photographed(paper, self.random.choice([0, 0, 90, 180, 270]))
@@ -103,7 +115,7 @@ class Press:
         draw, font = ImageDraw.Draw(screen), self.font(1, size)
         for left in range(size, width - size * 24, size * 45):
             y = size * 2
-            while y < height - size * 5:
+            while y < sized(height - size * 5, size * 4):
                 lines = [self.phrase(3) for _ in range(self.random.randint(1, 2))]
                 corner = left + size * self.random.randint(0, 3), y
                 box = draw.textbbox(corner, "\n".join(lines), font)
@@ -147,9 +159,9 @@ def rendered(kind, count, half, data, folder):
 def scenes(half, data):
     """Those labelled with a sign, and those with no label that suggests writing."""
     labels = {}
-    with (data / "scenes" / "labels.csv").open() as file:
-        for row in csv.DictReader(file):
-            labels.setdefault(data / "scenes" / row["file"], set()).add(row["label"])
+    for label, paths in labels_of(data).items():
+        for path in paths:
+            labels.setdefault(path, set()).add(label)
     paths = sorted(labels)[half == "reporting" :: 2]
     signs = [Photo(path, "sign") for path in paths if labels[path] & SIGNS]
     others = [Photo(path, "scene") for path in paths if not labels[path] & MAY_HOLD_TEXT]

@@ -1,13 +1,12 @@
-"""Which languages are read: the share of words that a search finds in clean print.
+"""Which languages are read: the share of words that a search finds in clean print."""
 
-python benchmarks/text_scripts.py
-"""
+from PIL import Image, ImageDraw
 
-import tempfile
-from pathlib import Path
-
-from PIL import Image, ImageDraw, ImageFont
-
+from benchmarks.harness import (
+    COUNT,
+    sized,
+)
+from benchmarks.text.cases import font_named
 from goed_desktop.library.written.phrase import Phrase, searchable
 from goed_desktop.vision.ocr.networks import Networks
 from goed_desktop.vision.ocr.reader import read
@@ -37,25 +36,20 @@ SAMPLES = {
     "SansThai": {"Thai": "ใบเสร็จ รวม กาแฟ ถนน สถานี ขอบคุณ ทางออก ยา"},
 }
 
-
-def main():
-    networks = Networks()
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "sample.png")
-        for face, samples in SAMPLES.items():
-            name = f"Noto{face}-Regular.{'ttc' if 'CJK' in face else 'ttf'}"
-            for language, sample in samples.items():
-                words, found = sample.split(), []
-                text = "\n".join(" ".join(words[at : at + 2]) for at in range(0, len(words), 2))
-                for size in (18, 28, 48):
-                    image = Image.new("RGB", (900, 600), "white")
-                    font = ImageFont.truetype(name, size)
-                    ImageDraw.Draw(image).text((60, 60), text, "black", font, spacing=size / 2)
-                    image.save(path)
-                    was_read = searchable(line.text for line in read(path, networks))
-                    found += [Phrase(word).is_in(was_read) for word in words]
-                print(f"{language:22}{sum(found):3} of {len(found)}")
+PRINTS = (rf"German +{COUNT} of",)
 
 
-if __name__ == "__main__":
-    main()
+def main(options):
+    networks, path = Networks(), options.scratch / "sample.png"
+    samples = [(face, *each) for face, some in SAMPLES.items() for each in some.items()]
+    for face, language, sample in sized(samples, samples[1:2]):
+        name = f"Noto{face}-Regular.{'ttc' if 'CJK' in face else 'ttf'}"
+        words, found = sample.split(), []
+        text = "\n".join(" ".join(words[at : at + 2]) for at in range(0, len(words), 2))
+        for size in sized((18, 28, 48), (28,)):
+            image, font = Image.new("RGB", (900, 600), "white"), font_named(name, size)
+            ImageDraw.Draw(image).text((60, 60), text, "black", font, spacing=size / 2)
+            image.save(path)
+            was_read = searchable(line.text for line in read(path, networks))
+            found += [Phrase(word).is_in(was_read) for word in words]
+        print(f"{language:22}{sum(found):3} of {len(found)}")

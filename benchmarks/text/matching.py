@@ -1,21 +1,23 @@
-"""How long a search of recognised text takes, with text in every one of 100,000 photos.
-
-python benchmarks/text_matching.py
-"""
+"""How long a search of recognised text takes, with text in every one of 100,000 photos."""
 
 import os
-import tempfile
-import time
 
 import numpy as np
 
+from benchmarks.harness import (
+    COUNT,
+    sized,
+)
+from benchmarks.meters import cpu_seconds, cpu_timed
 from goed_desktop.arrays.text_search import english_words
 from goed_desktop.library.catalogue import catalogue, changing
 from goed_desktop.library.written import cache
 from goed_desktop.vision.ocr.line import Line
 
-PHOTOS, WORDS = 100_000, 40
+PHOTOS, WORDS = sized(100_000, 1200), 40
 TYPED = "the", "total", "station", "international", "parking ticket", "42.50", "东京"
+
+PRINTS = (rf"total +{COUNT} photos", r"Forgetting")
 
 
 def lines(rng):
@@ -29,26 +31,16 @@ def lines(rng):
         yield [Line(text, ((0.5, 0.5),) * 4, bytes(len(text))) for text in texts]
 
 
-def main():
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["GOED_DESKTOP_HOME"] = home
-        rng = np.random.default_rng(0)
-        every = dict(zip(rng.integers(-(2**63), 2**63, PHOTOS).tolist(), lines(rng), strict=False))
-        with catalogue() as db, changing(db):
-            db.executemany("INSERT INTO hashes (hash) VALUES (?)", zip(every))
-        cache.store(every)
-        for typed in TYPED:
-            start = time.process_time()
-            found = cache.holding(typed)
-            print(
-                f"{typed:16}{len(found):7} photos in {1000 * (time.process_time() - start):.0f} ms"
-            )
-        with catalogue() as db, changing(db):
-            db.executemany("DELETE FROM hashes WHERE hash = ?", zip(list(every)[:1000]))
-        start = time.process_time()
-        cache.forget_departed()
-        print(f"Forgetting 1,000 of them: {time.process_time() - start:.1f} s")
-
-
-if __name__ == "__main__":
-    main()
+def main(options):
+    os.environ["GOED_DESKTOP_HOME"] = str(options.scratch / "empty")
+    rng = np.random.default_rng(0)
+    every = dict(zip(rng.integers(-(2**63), 2**63, PHOTOS).tolist(), lines(rng), strict=False))
+    with catalogue() as db, changing(db):
+        db.executemany("INSERT INTO hashes (hash) VALUES (?)", zip(every))
+    cache.store(every)
+    for typed in TYPED:
+        found, seconds = cpu_timed(cache.holding, typed)
+        print(f"{typed:16}{len(found):7} photos in {1000 * seconds:.0f} ms")
+    with catalogue() as db, changing(db):
+        db.executemany("DELETE FROM hashes WHERE hash = ?", zip(list(every)[:1000]))
+    print(f"Forgetting 1,000 of them: {cpu_seconds(cache.forget_departed):.1f} s")

@@ -1,24 +1,26 @@
 """Reading text, beside RapidOCR at its defaults on every photo: the same models, in one run.
 
-python benchmarks/text.py [DATA] --keep FOLDER [--half tuning]
-
 Each runs on one thread, and is timed in CPU seconds, decoding included. A word counts as found if
 a search for it finds the photo. On real signs nobody wrote the words down, so they are those that
 RapidOCR reads with a confidence of 0.9 or more, misspelt or not. An unlabelled photo in which it
 reads such words holds text after all, and counts among the signs.
 """
 
-import argparse
 import os
 import re
-import sys
-import time
 from collections import Counter, defaultdict
-from pathlib import Path
 
 import numpy as np
 
-from benchmarks.text import cases as text_sets
+from benchmarks.harness import (
+    COUNT,
+    NUMBER,
+    TUNING_FLAG,
+    fail_unless,
+    sized,
+)
+from benchmarks.meters import cpu_timed
+from benchmarks.text import cases
 from goed_desktop.base.opencv import opencv
 from goed_desktop.library.features import FEATURES
 from goed_desktop.library.written.phrase import Phrase, searchable
@@ -35,11 +37,15 @@ MIX = "receipt", "screenshot", "sign"
 
 SPEED_TARGET, WORDS_TARGET = 3, 0.95
 
+OPTIONS = TUNING_FLAG
+PRINTS = (rf"receipt( +{COUNT})+\n", rf"{NUMBER} × the speed, {NUMBER}% of its words")
+
 
 def photos(half, data, folder):
-    real = dict(zip(("sign", "scene"), text_sets.scenes(half, data), strict=True))
+    real = dict(zip(("sign", "scene"), cases.scenes(half, data), strict=True))
     for kind, count in (WITH_TEXT | WITHOUT).items():
-        yield from real.get(kind, [])[:count] or text_sets.rendered(kind, count, half, data, folder)
+        count = sized(count, 1)
+        yield from real.get(kind, [])[:count] or cases.rendered(kind, count, half, data, folder)
 
 
 def rapidocr():
@@ -61,14 +67,9 @@ def rapidocr():
     return lines
 
 
-def timed(function, *arguments):
-    start = time.process_time()
-    return function(*arguments), time.process_time() - start
-
-
 def measure(photo, peer, networks):
-    theirs, their_time = timed(peer, photo.path)
-    ours, our_time = timed(read, photo.path, networks)
+    theirs, their_time = cpu_timed(peer, photo.path)
+    ours, our_time = cpu_timed(read, photo.path, networks)
     sure = [word for text, score in theirs if score >= 0.9 for word in re.findall(r"\w{3,}", text)]
     texts = searchable(text for text, _ in theirs), searchable(line.text for line in ours)
     tally = Counter(photos=1, their_time=their_time, our_time=our_time)
@@ -96,20 +97,15 @@ def report_order(every, found):
         print(f"  {kind:11}{np.mean(without > np.median(odds[(kinds == kind) & found])):.1%}")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    shared = Path(__file__).parents[2] / "shared" / "data"
-    parser.add_argument("data", nargs="?", type=Path, default=shared)
-    parser.add_argument("--keep", type=Path, required=True, help="a folder for rendered photos")
-    parser.add_argument("--half", choices=list(text_sets.FONTS), default="reporting")
-    options = parser.parse_args()
-    every = list(photos(options.half, options.data, options.keep))
+def main(options):
+    every = list(photos("tuning" if options.tuning else "reporting", options.data, options.keep))
     peer, networks = rapidocr(), Networks()
     measure(every[0], peer, networks)  # Loads the models.
     tallies, found = defaultdict(Counter), []
     for photo in every:
         tally = measure(photo, peer, networks)
-        tallies["sign" if photo.kind in WITHOUT and tally["words"] else photo.kind].update(tally)
+        has_text = photo.kind in WITHOUT and sized(tally["words"], False)
+        tallies["sign" if has_text else photo.kind].update(tally)
         found.append(tally["ours"] > 0)
 
     print("kind        photos  RapidOCR ms  ours ms   words  RapidOCR   ours   both")
@@ -126,8 +122,4 @@ def main():
         print(f"One in ten, among {title}: {speed:.2f} × the speed, {words:.1%} of its words")
         met &= speed >= SPEED_TARGET and words >= WORDS_TARGET
     report_order(every, np.array(found))
-    sys.exit(0 if met else "A target is missed.")
-
-
-if __name__ == "__main__":
-    main()
+    fail_unless(met)

@@ -5,6 +5,10 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.harness import (
+    sized,
+)
+
 _ZOOM = 1.4
 """A pan crosses 40% of the frame's width."""
 
@@ -21,7 +25,9 @@ class Recording:
     rate: int = 30
 
 
-SPARSE_KEYS = Recording((640, 360), "-c:v libx264 -preset veryfast -g 250 -sc_threshold 0")
+SPARSE_KEYS = Recording(
+    sized((640, 360), (320, 180)), "-c:v libx264 -preset veryfast -g 250 -sc_threshold 0"
+)
 PHONE_1080P = Recording(
     (1920, 1080), "-c:v libx264 -preset superfast -bf 0 -b:v 17M -g 30 -sc_threshold 0", _GRAIN
 )

@@ -1,29 +1,33 @@
 """Videos: indexing speed and memory, finding a shot, and whether length alone wins.
 
-python benchmarks/video.py [speed] [finding] [length] [--data DATA] [--clips FOLDER]
-
-Needs ffmpeg, and Linux or macOS. The clips take ten minutes to make; FOLDER keeps them.
+Needs ffmpeg, and Linux or macOS. The clips take ten minutes to make; --keep keeps them.
 """
 
-import argparse
-import csv
-import json
-import os
 import random
 import shutil
 import subprocess
-import sys
 import tempfile
-import time
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.data.miniature import labels_of
+from benchmarks.harness import (
+    NUMBER,
+    SHARE,
+    require_programs,
+    sized,
+)
+from benchmarks.meters import run_command
 from benchmarks.video.clips import PHONE_4K, PHONE_1080P, SPARSE_KEYS, plan, record
 
-GOED = [sys.executable, "-m", "goed_desktop"]
+PRINTS = (
+    rf"visual: .* \({NUMBER}× with the start",
+    rf"From a frame, auto: {NUMBER}%",
+    rf"Held-out topics.* mAP {SHARE}",
+)
 
 
 def speed(photos: list[Path], clips: Path, scratch: Path) -> None:
@@ -31,16 +35,20 @@ def speed(photos: list[Path], clips: Path, scratch: Path) -> None:
     (scratch / "one").mkdir()
     shutil.copy(photos[0], scratch / "one")
     starts = {
-        features: min(index(scratch / "one", features)[0] for _ in range(2))
-        for features in ("visual", "visual,words")
+        features: min(index(scratch / "one", features)[0] for _ in range(sized(2, 1)))
+        for features in sized(("visual", "visual,words"), ("visual",))
     }
-    for name, recording, shots, target in (
+    recordings = (
         ("hd.mp4", PHONE_1080P, plan(photos[1500:1900:33], 1), 30),
         ("uhd.mov", PHONE_4K, plan(photos[1900:2000:50], 2, (4,)), 8),
+    )
+    layouts = ("one file", 1, 1), ("four files", 4, 1), ("long", 1, 15)
+    for name, recording, shots, target in sized(
+        recordings, [("a.mp4", SPARSE_KEYS, plan(photos[:1], 0), 30)]
     ):
         clip, seconds = record(clips / name, shots, recording), shots[-1].end
         # Each copy has a title of its own, and so is indexed anew.
-        for layout, copies, loops in (("one file", 1, 1), ("four files", 4, 1), ("long", 1, 15)):
+        for layout, copies, loops in sized(layouts, layouts[:1]):
             folder = Path(tempfile.mkdtemp(dir=scratch))
             for copy in range(copies):
                 options = ["-c", "copy", "-metadata", f"title={copy}", folder / f"{copy}{name}"]
@@ -58,13 +66,9 @@ def speed(photos: list[Path], clips: Path, scratch: Path) -> None:
 def index(folder: Path, features: str) -> tuple[float, float]:
     """Seconds, and peak megabytes."""
     with tempfile.TemporaryDirectory() as home:
-        began, variables = time.perf_counter(), os.environ | {"GOED_DESKTOP_HOME": home}
-        command = [*GOED, "index", folder, "--features", features, "--json"]
-        with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE) as process:
-            assert not json.load(process.stdout)["skipped"]
-            usage = os.wait4(process.pid, 0)[2]
-        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-        return time.perf_counter() - began, megabytes
+        report, usage = run_command("index", folder, "--features", features, home=home)
+    assert not report["skipped"]
+    return usage.seconds, usage.megabytes
 
 
 def finding(photos: list[Path], clips: Path, scratch: Path) -> None:
@@ -72,11 +76,12 @@ def finding(photos: list[Path], clips: Path, scratch: Path) -> None:
     from goed_desktop import Library
 
     plans = {
-        clips / "finding" / f"{n}.mp4": plan(photos[n * 20 : n * 20 + 10], n) for n in range(15)
+        clips / "finding" / f"{n}.mp4": plan(photos[n * 20 : n * 20 + sized(10, 2)], n)
+        for n in range(sized(15, 1))
     }
     for path, shots in plans.items():
         record(path, shots, SPARSE_KEYS)
-    for photo in photos[300:600]:
+    for photo in sized(photos[300:600], photos[-2:]):
         shutil.copy(photo, scratch)
     library, rng = Library([clips / "finding", scratch], "visual"), random.Random(0)
     found = defaultdict(list)
@@ -90,7 +95,7 @@ def finding(photos: list[Path], clips: Path, scratch: Path) -> None:
                     is_right = best.path == path and shot.start - 0.02 <= best.time < shot.end
                     found[kind, method].append(is_right)
     moments = sum(len(each.times) for each in library.corpus().moments.storyboards.values())
-    print(f"{moments} moments for {len(plans) * 10} shots")
+    print(f"{moments} moments for {sum(map(len, plans.values()))} shots")
     for (kind, method), hits in found.items():
         print(f"From {kind}, {method}: {np.mean(hits):.1%} (target 90%)")
 
@@ -100,22 +105,20 @@ def length(photos: list[Path], clips: Path, scratch: Path) -> None:
     from goed_desktop import Library
     from goed_desktop.search.corpus import moments
 
-    labels = defaultdict(set)
-    with (photos[0].parents[1] / "labels.csv").open() as file:
-        for row in csv.DictReader(file):
-            labels[row["label"]].add(Path(row["file"]).name)
-    topics = [label for label, names in sorted(labels.items()) if 20 <= len(names) <= 200]
+    labels = {label: set(some) for label, some in labels_of(photos[0].parents[2]).items()}
+    topics = [label for label, names in sorted(labels.items()) if sized(20, 1) <= len(names) <= 200]
     few_frames = replace(SPARSE_KEYS, rate=2)  # Ranking needs no smooth motion.
-    pool, shown = random.Random(0).sample(photos, 720), {}
-    for number, count in enumerate([1] * 80 + [4] * 40 + [30] * 16):
+    counts = sized([1] * 80 + [4] * 40 + [30] * 16, [1, 1, 1, 1, 2])
+    pool, shown = random.Random(0).sample(photos, sum(counts)), {}
+    for number, count in enumerate(counts):
         own, pool = pool[:count], pool[count:]
         path = record(clips / "length" / f"{number}.mp4", plan(own, number, (3,)), few_frames)
-        shown[path] = {photo.name for photo in own}
+        shown[path] = set(own)
     library = Library(clips / "length", "visual,words")
     sizes = np.array([len(names) for names in shown.values()])
     for half, some in (("Tuning", topics[::2]), ("Held-out", topics[1::2])):
         has = np.array([[bool(names & labels[each]) for names in shown.values()] for each in some])
-        for moments.LENGTH_PENALTY in (0, 0.05, 0.1, 0.2, 0.4):
+        for moments.LENGTH_PENALTY in sized((0, 0.05, 0.1, 0.2, 0.4), (0.1,)):
             found = ([match.path for match in library.search(text=each).results()] for each in some)
             ranks = np.array([list(map(order.index, shown)) for order in found])
             print(f"{half} topics, penalty {moments.LENGTH_PENALTY}: {bias(ranks, has, sizes)}")
@@ -142,20 +145,11 @@ def ffmpeg(*arguments: object) -> None:
     subprocess.run(["ffmpeg", "-v", "error", "-y", *map(str, arguments)], check=True)
 
 
-def main() -> None:
-    parts = {"speed": speed, "finding": finding, "length": length}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=list(parts))
-    parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared" / "data")
-    parser.add_argument("--clips", type=Path)
-    args = parser.parse_args()
-    photos = sorted((args.data / "scenes" / "photos").iterdir())
-    with tempfile.TemporaryDirectory() as top:
-        os.environ.setdefault("GOED_DESKTOP_HOME", os.path.join(top, "home"))
-        for part in args.parts:
-            clips = args.clips or Path(top, "clips")
-            parts[part](photos, clips.absolute(), Path(tempfile.mkdtemp(dir=top)))
+PARTS = {"speed": speed, "finding": finding, "length": length}
 
 
-if __name__ == "__main__":
-    main()
+def main(options) -> None:
+    require_programs("ffmpeg")
+    photos = sorted((options.data / "scenes" / "photos").iterdir())
+    for part in options.parts:
+        PARTS[part](photos, options.keep / "clips", Path(tempfile.mkdtemp(dir=options.scratch)))

@@ -21,7 +21,7 @@ SAMPLE = 600
 NOISE = 1
 GAIN = 1.35
 """Regression shrinks towards the mean. Without this, no estimated photo would outrank an indexed
-one or be counted as a match. `benchmarks/quick.py` measures both."""
+one or be counted as a match. `benchmarks/auto/quick.py` measures both."""
 
 _MOST_FITTED = 1000
 _MOST_COPIED = 50_000

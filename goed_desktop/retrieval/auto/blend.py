@@ -7,7 +7,7 @@ predicts the marks says which to believe. Until there are marks, it goes by how 
     log-odds = steepness × (order · scores) + level · signs − log(photos)
 
 Each of these kinds of search has its own weights, and they are mixed by that belief.
-`benchmarks/auto_fit.py` fits them.
+`packaging/fit_blend.py` fits them.
 """
 
 import json

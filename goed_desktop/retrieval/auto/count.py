@@ -1,6 +1,6 @@
 """How many photos a text matches, before any mark: by absolute fit, since some always rank first.
 
-`benchmarks/auto_count.py` measures it. The numbers were chosen on the tuning topics.
+`benchmarks/auto/count.py` measures it. The numbers were chosen on the tuning topics.
 """
 
 import numpy as np

@@ -1,4 +1,4 @@
-"""Two linear guesses at where text is, which cost next to nothing. See benchmarks/text_fit.py."""
+"""Two cheap linear guesses at where text is. packaging/fit_text_probes.py fits them."""
 
 import functools
 import json
