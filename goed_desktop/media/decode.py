@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from goed_desktop.base.errors import UnreadablePhoto, reason_for
-from goed_desktop.media.formats import HEAD_BYTES, is_video
+from goed_desktop.media.formats import HEAD_BYTES, is_video, why_unread
 from goed_desktop.media.photo.info import PhotoInfo
 from goed_desktop.media.photo.reader import Decoded, decode_photo
 
@@ -21,6 +21,8 @@ def decode(
     try:
         with _file(source) as file:
             head = file.read(HEAD_BYTES)
+            if isinstance(source, Path) and (reason := why_unread(source.name, head)):
+                raise UnreadablePhoto(reason)
             if isinstance(source, Path) and is_video(source.name, head):
                 return _decode_video(source, short_side, time)
             return decode_photo(file, head, short_side)

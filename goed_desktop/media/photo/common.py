@@ -25,6 +25,8 @@ _PLUGINS = {
     "TIFF": ("Tiff", 10),
     "GIF": ("Gif", 4),
     "BMP": ("Bmp", 4),
+    "PNM": ("Ppm", 4),
+    "PCX": ("Pcx", 4),
 }
 _CODE_POINTS = re.compile(rb"colrnclx\0(.)\0(.)", re.DOTALL)
 _EXIF = re.compile(rb"(?:Exif\0\0|eXIf)((?:II\*\0|MM\0\*).{0,65535})", re.DOTALL)

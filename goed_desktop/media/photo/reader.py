@@ -15,7 +15,9 @@ from goed_desktop.media.colour import to_srgb
 from goed_desktop.media.formats import Kind, format_of, kind_of_content
 from goed_desktop.media.photo.common import open_common
 from goed_desktop.media.photo.info import PhotoInfo, describe, tiff_tags, unless_damaged
+from goed_desktop.media.photo.jpeg2000 import open_jpeg2000
 from goed_desktop.media.photo.opened import PIXEL_LIMIT, TOO_LARGE, OpenedPhoto, check_size, size_of
+from goed_desktop.media.photo.psd import open_psd
 from goed_desktop.media.photo.shrink import shrunk
 
 Image.MAX_IMAGE_PIXELS = PIXEL_LIMIT
@@ -109,6 +111,10 @@ def _open(file: BinaryIO, format: str, short_side: int | None) -> OpenedPhoto:
         from goed_desktop.media.photo.jxl import open_jxl
 
         return open_jxl(file, short_side)
+    if format == "JP2":
+        return open_jpeg2000(file, short_side)
+    if format == "PSD":
+        return open_psd(file)
     return open_common(file, format, short_side)
 
 

@@ -14,6 +14,7 @@ from av.stream import Discard, Stream
 
 from goed_desktop.base.errors import UnreadablePhoto
 from goed_desktop.media.boxes import outer_boxes
+from goed_desktop.media.video.joins import MARGIN, Join, joins_in, shifted
 
 Packet: TypeAlias = "av.Packet[Any]"
 
@@ -29,6 +30,10 @@ FORMATS = {
     "asf": "WMV",
     "flv": "FLV",
     "ogg": "Ogg",
+    "dv": "DV",
+    "mxf": "MXF",
+    "rm": "RealMedia",
+    "wtv": "WTV",
 }
 """The demuxers allowed. Playlists and the like, which name other files, are not among them."""
 
@@ -48,16 +53,22 @@ class Container:
     """
 
     def __init__(self, path: Path) -> None:
-        if not stat.S_ISREG(path.stat().st_mode):  # Opening a pipe would block.
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # Opening a pipe would block.
             raise UnreadablePhoto("not a file")
         self._file = _File(path)
         try:
             _check_length(self._file)
             self.av = self._open()
+            self.format = FORMATS[self.av.format.name.partition(",")[0]]
+            if self.format in ("MTS", "MPEG"):
+                self._file.joins = joins_in(path, status.st_size, status.st_mtime_ns)
+            if self._file.joins:
+                self.av.close()
+                self.av = self._open()
         except BaseException:
             self._file.close()
             raise
-        self.format = FORMATS[self.av.format.name.partition(",")[0]]
         self._origin = (self.av.start_time or 0) / av.time_base
         self._is_at_start = True
 
@@ -124,11 +135,18 @@ class _File(io.FileIO):
     """It ends once too much is read in vain: FFmpeg would search gigabytes of zeros in one call."""
 
     bytes_read = 0
+    joins: tuple[Join, ...] = ()
 
     def read(self, size: int | None = -1) -> bytes:
         data = super().read(size) if self.bytes_read < _MOST_BYTES_A_PACKET else b""
         self.bytes_read += len(data)
-        return data
+        if not (self.joins and data):
+            return data
+        end = self.tell()
+        start = self.seek(max(0, end - len(data) - MARGIN))  # A header may straddle either edge.
+        wider = shifted(super().read(end + MARGIN - start), start, self.joins)
+        self.seek(end)
+        return wider[end - len(data) - start : end - start]
 
     def seek(self, offset: int, whence: int = 0) -> int:
         try:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, count, islice, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -80,8 +80,8 @@ class Video(Container):
 
     def decode_key_frame(self, packets: Iterable[Packet]) -> Iterator[Frame]:
         # An interlaced frame may come as a packet a field.
-        count = 1 if self._decoder.field_order in _PROGRESSIVE else 2
-        frames = self.decode(islice(packets, count))
+        fields = 1 if self._decoder.field_order in _PROGRESSIVE else 2
+        frames = self.decode(islice(packets, fields))
         return islice((frame for frame in frames if frame.pixels.key_frame), 1)
 
     def _in_time(self, packets: Iterable[Packet], clock: Clock) -> Iterator[Packet]:
@@ -132,7 +132,12 @@ class Video(Container):
     @cached_property
     def first(self) -> Frame:
         """Deleting it frees its memory."""
-        packets = islice(self.packets(self.index), _FIRST_PICTURE_WITHIN)
+        # A clip trimmed without re-encoding starts with packets that are decoded but not shown.
+        shown = count(1)
+        packets = takewhile(
+            lambda packet: packet.is_discard or next(shown) <= _FIRST_PICTURE_WITHIN,
+            self.packets(self.index),
+        )
         head = list(islice(packets, 2))
         if any(packet.has_sidedata("encryption_info") for packet in head):
             raise UnreadablePhoto(_ENCRYPTED)
