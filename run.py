@@ -9,10 +9,12 @@ from __future__ import annotations  # So that old Pythons get far enough to hear
 
 import importlib.util
 import os
+import platform
 import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -21,6 +23,8 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 OLDEST, NEWEST = (3, 11), (3, 14)  # ONNX Runtime comes out months after each new Python.
+NEWEST_ON_INTEL_MACS = (3, 13)  # It no longer comes out for them at all, and nor does rawpy.
+OLDEST_MACOS = 14
 
 
 def main(arguments: list[str]) -> int:
@@ -34,20 +38,42 @@ def main(arguments: list[str]) -> int:
 
 
 def set_up(extra: str, *, window: bool) -> None:
-    if not OLDEST <= sys.version_info[:2] <= NEWEST:
+    if advice := system_advice():
+        sys.exit(advice)
+    if not OLDEST <= sys.version_info[:2] <= newest_python():
         change_python()
     if sys.platform == "linux" and shutil.which("apt-get"):
         install_system_packages(python_packages() + (qt_packages() if window else []))
     install_project(extra)
 
 
+def system_advice() -> str:
+    """What to do where a dependency has no wheel. Compiling it would take an hour, and fail."""
+    if sysconfig.get_platform() == "win-arm64" or sys.maxsize < 2**32:
+        return (
+            "Some of GOED Desktop's packages are not made for this kind of Python. Install a"
+            " 64-bit one, and run this again with it. On Windows, take python.org's"
+            ' "Windows installer (64-bit)": Windows on Arm runs that one too.'
+        )
+    macos = platform.mac_ver()[0]
+    # An old Python takes every later macOS for 10.16.
+    if macos not in ("", "10.16") and int(macos.split(".")[0]) < OLDEST_MACOS:
+        return f"GOED Desktop needs macOS {OLDEST_MACOS} or later, and this is {macos}."
+    return ""
+
+
+def newest_python() -> tuple[int, int]:
+    is_intel_mac = (platform.system(), platform.machine()) == ("Darwin", "x86_64")
+    return NEWEST_ON_INTEL_MACS if is_intel_mac else NEWEST
+
+
 def change_python() -> None:
     """Start again under a Python that suits. If there is none, a newer one may work by now."""
-    for minor in range(NEWEST[1], OLDEST[1] - 1, -1):
+    for minor in range(newest_python()[1], OLDEST[1] - 1, -1):
         for python in ([f"python3.{minor}"], ["py", f"-3.{minor}"]):
             if version_of(python) == f"3 {minor}":
                 sys.exit(become([*python, *sys.argv]))
-    if sys.version_info[:2] < OLDEST:
+    if sys.version_info[:2] < OLDEST or newest_python() < NEWEST:
         sys.exit(python_advice())
 
 
@@ -63,8 +89,8 @@ def version_of(python: list[str]) -> str:
 def python_advice() -> str:
     return (
         "GOED Desktop needs Python {}.{} to {}.{} (the newest that ONNX Runtime is known to run"
-        " on), and this is {}.{}. Install one of those beside it, and run this again."
-    ).format(*OLDEST, *NEWEST, *sys.version_info[:2])
+        " on here), and this is {}.{}. Install one of those beside it, and run this again."
+    ).format(*OLDEST, *newest_python(), *sys.version_info[:2])
 
 
 def python_packages() -> list[str]:
@@ -111,10 +137,9 @@ def install_project(extra: str) -> None:
     except (OSError, ValueError) as error:
         sys.exit(f"Could not make {ENVIRONMENT}: {error}")
     project = f".[{extra}]" if extra else "."
-    if not (
-        succeeds([str(PYTHON), "-m", "ensurepip"])
-        and succeeds([str(PYTHON), "-m", "pip", "install", "--no-compile", "-e", project])
-    ):
+    # An older wheel beats a newer source, which would need a compiler.
+    install = [str(PYTHON), "-m", "pip", "install", "--prefer-binary", "--no-compile"]
+    if not (succeeds([str(PYTHON), "-m", "ensurepip"]) and succeeds([*install, "-e", project])):
         advice = f"\n{python_advice()}" if sys.version_info[:2] > NEWEST else ""
         sys.exit(f"The Python packages could not be installed; the lines above say why.{advice}")
     stamp.write_bytes(wanted)

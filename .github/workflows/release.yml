@@ -15,14 +15,27 @@ jobs:
       fail-fast: false
       matrix:
         # Old ones, as the program needs a C library, or a macOS, as new as its builder's.
-        os: [ubuntu-22.04, windows-latest, macos-15]
+        include:
+          - os: ubuntu-latest
+            image: debian:12
+          - os: windows-latest
+          - os: macos-15
     runs-on: ${{ matrix.os }}
+    container:
+      image: ${{ matrix.image }} # With none, the job runs on the host.
+      options: --cap-add SYS_ADMIN # The smoke test cuts off the network with unshare.
     defaults:
       run:
         shell: bash
     steps:
+      - if: runner.os == 'Linux' # Without git, the checkout would not be a clone.
+        run: |
+          apt-get update
+          apt-get install -y --no-install-recommends ca-certificates git python-is-python3 python3-venv
+          git config --system --add safe.directory '*' # The workspace belongs to the host's user.
       - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - if: runner.os != 'Linux'
+        uses: actions/setup-python@v5
         with:
           python-version: "3.11"
       - if: runner.os == 'Linux'

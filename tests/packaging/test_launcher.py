@@ -71,3 +71,31 @@ def test_with_no_other_it_tries_and_then_names_the_cause(too_new):
     too_new.succeeds = lambda command: False
     with pytest.raises(SystemExit, match=r"needs Python 3\.1 to 3\.3 .*ONNX Runtime"):
         too_new.set_up("", window=False)
+
+
+def test_wheels_come_before_source(launcher):
+    commands = []
+    launcher.succeeds = lambda command: commands.append(command) or True
+    launcher.install_project("")
+    assert "--prefer-binary" in commands[-1]
+
+
+@pytest.mark.parametrize(
+    ("system", "macos", "advice"),
+    [("win-arm64", "", "Windows on Arm"), ("macosx-11.0-arm64", "13.6", "macOS 14 or later")],
+)
+def test_a_system_without_wheels_is_told_what_to_do(launcher, monkeypatch, system, macos, advice):
+    monkeypatch.setattr("sysconfig.get_platform", lambda: system)
+    monkeypatch.setattr("platform.mac_ver", lambda: (macos,))
+    with pytest.raises(SystemExit, match=advice):
+        launcher.set_up("", window=False)
+    assert not launcher.installed
+
+
+def test_an_intel_mac_does_not_try_a_python_that_has_no_wheels(launcher, monkeypatch):
+    monkeypatch.setattr("platform.system", lambda: "Darwin")
+    monkeypatch.setattr("platform.machine", lambda: "x86_64")
+    launcher.OLDEST, launcher.NEWEST_ON_INTEL_MACS = (3, 1), (3, 3)
+    with pytest.raises(SystemExit, match=r"needs Python 3\.1 to 3\.3"):
+        launcher.set_up("", window=False)
+    assert not launcher.installed
