@@ -10,7 +10,7 @@ from pathlib import Path
 
 from goed_desktop.actions.change import Change
 from goed_desktop.actions.result import Verb
-from goed_desktop.base.errors import UserError
+from goed_desktop.base.errors import UserError, reason_for
 from goed_desktop.base.locations import data_folder
 from goed_desktop.base.text import counted
 
@@ -141,6 +141,6 @@ def open_journal() -> Iterator[Journal]:
             yield Journal(db)
     except sqlite3.Error as error:
         if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            raise UserError(f"Could not keep the journal {path}: {error}") from error
+            raise UserError(f"Could not keep the journal {path}: {reason_for(error)}") from error
         path.replace(path.with_suffix(".damaged"))
         raise UserError("The journal was damaged, so earlier actions cannot be undone") from error

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from goed_desktop.base.errors import UserError
+from goed_desktop.base.errors import UserError, reason_for
 
 _SYSTEM = platformdirs.PlatformDirs("goed-desktop", appauthor=False)
 
@@ -60,5 +60,5 @@ def _private(name: str, usual: Path) -> Path:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise UserError(f"Cannot create the folder {folder}: {error.strerror}") from error
+        raise UserError(f"Cannot create the folder {folder}: {reason_for(error)}") from error
     return folder

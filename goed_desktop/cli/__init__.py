@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from goed_desktop.base.errors import UserError
+from goed_desktop.base.errors import UserError, is_failed_write, reason_for
 from goed_desktop.base.text import printable
 
 COMMANDS = {
@@ -28,9 +28,14 @@ class _Parser(argparse.ArgumentParser):
 def main(arguments: Sequence[str] | None = None) -> int:
     # Before NumPy loads, to spare it starting threads that search/threads.py would only stop.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):  # On Windows, a pipe would take one alphabet only.
-        if os.name == "nt" and isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+    if arguments is None and sys.getfilesystemencoding() == "ascii":
+        # Most names and words would be lost there, and Python takes UTF-8 mode only at its start.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # On Windows, a pipe would take one alphabet only.
+            encoding = "utf-8" if os.name == "nt" else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     words = list(sys.argv[1:] if arguments is None else arguments)
     if words and words[0] in COMMANDS:
         name = words.pop(0)
@@ -56,7 +61,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (UserError, OSError) as error:
-        print(f"goed-desktop: {printable(str(error))}", file=sys.stderr)
+        reason = reason_for(error) if is_failed_write(error) else str(error)
+        print(f"goed-desktop: {printable(reason)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

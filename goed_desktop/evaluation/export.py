@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from goed_desktop.base.errors import UserError
+from goed_desktop.base.errors import UserError, reason_for
 from goed_desktop.base.locations import written_whole
 from goed_desktop.base.text import printable
 from goed_desktop.evaluation import plots
@@ -88,4 +88,4 @@ def _writing(target: Path) -> Iterator[Path]:
         with written_whole(target) as scratch:
             yield scratch
     except OSError as error:
-        raise UserError(f"Could not write {target}: {error.strerror}") from error
+        raise UserError(f"Could not write {target}: {reason_for(error)}") from error

@@ -6,9 +6,10 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from goed_desktop.base.errors import StoreDamaged, UserError, reason_for
+from goed_desktop.base.errors import StoreDamaged, UserError, is_failed_write, reason_for
 from goed_desktop.base.locations import data_folder
 from goed_desktop.base.text import counted
+from goed_desktop.storage.schema import reading
 from goed_desktop.storage.store import Store, backups, backups_folder, store_path
 
 _KEPT = 7
@@ -18,7 +19,7 @@ _KEPT = 7
 def contents(backup: Path) -> str:
     """How much it holds, to tell one backup from another."""
     try:
-        with _reading(backup) as db:
+        with reading(backup.absolute()) as db:
             [(searches, marks)] = db.execute(
                 "SELECT (SELECT count(*) FROM searches), count(*) FROM samples"
                 " WHERE role != 'example'"
@@ -59,20 +60,18 @@ def _copy_checked(backup: Path, copy: Path) -> None:
     """The backup is only read: migrating and checking happen on the copy."""
     try:
         backup.stat()
-        with _reading(backup) as db, closing(sqlite3.connect(copy)) as target:
+        with reading(backup.absolute()) as db, closing(sqlite3.connect(copy)) as target:
             db.backup(target)
         with closing(Store(copy)) as store:
             store.verify()
     except (sqlite3.DatabaseError, StoreDamaged) as error:
+        if is_failed_write(error):
+            raise UserError(f"Cannot restore {backup}: {reason_for(error)}") from error
         reason = error.reason if isinstance(error, StoreDamaged) else error
         raise UserError(f"{backup} is damaged, or is not a backup of searches: {reason}") from error
     except (OSError, UserError) as error:
         reason = reason_for(error).replace(str(copy), "it")
         raise UserError(f"Cannot restore {backup}: {reason}") from error
-
-
-def _reading(backup: Path) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(f"{backup.absolute().as_uri()}?immutable=1", uri=True))
 
 
 def _keep(store: Store, kind: str, when: str) -> None:

@@ -1,9 +1,10 @@
 """The user's store, version by version. docs/formats.md describes it."""
 
+import re
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from filelock import FileLock
 
@@ -78,6 +79,13 @@ def version_of(db: sqlite3.Connection, path: Path, migrations: Sequence[str] = M
     return version
 
 
+def reading(path: PurePath) -> closing[sqlite3.Connection]:
+    """The file alone, at an absolute path: nothing is written, and no log is replayed."""
+    # SQLite takes no host, so a network share's name goes into the path.
+    uri = re.sub("^file://(?!/)", "file:////", path.as_uri())
+    return closing(sqlite3.connect(f"{uri}?immutable=1", uri=True))
+
+
 def _migrate(db: sqlite3.Connection, version: int, migrations: Sequence[str]) -> None:
     steps = ";".join(migrations[version:])
     db.executescript(f"BEGIN IMMEDIATE; {steps}; PRAGMA user_version = {len(migrations)}; COMMIT")
@@ -88,7 +96,7 @@ def _drop_foreign_log(path: Path) -> None:
     if (log := Path(f"{path}-wal")).exists():
         # Read through SQLite: closing a handle of our own would drop this process's locks.
         with suppress(sqlite3.DatabaseError):
-            with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as db:
+            with reading(path) as db:
                 is_foreign = db.execute("PRAGMA user_version").fetchone()[0] > 1
             if is_foreign:  # Only version 1 has a log of its own.
                 log.unlink()

@@ -15,7 +15,7 @@ from typing import Any, Self
 import numpy as np
 
 from goed_desktop.arrays import Ints
-from goed_desktop.base.errors import StoreDamaged, UserError
+from goed_desktop.base.errors import StoreDamaged, UserError, reason_for
 from goed_desktop.base.locations import data_folder, written_whole
 from goed_desktop.library.signature import Signature
 from goed_desktop.search.query.follow import signatures_for
@@ -307,7 +307,8 @@ class Store:
             code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
             if code in _DAMAGE and not isinstance(error, OSError):
                 raise StoreDamaged(self.path, error) from error
-            raise UserError(f"Cannot use your saved searches in {self.path}: {error}") from error
+            reason = reason_for(error)
+            raise UserError(f"Cannot use your saved searches in {self.path}: {reason}") from error
         except damage as error:
             if isinstance(error, StoreDamaged):
                 raise

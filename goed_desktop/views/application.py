@@ -16,7 +16,7 @@ from PySide6.QtCore import QLoggingCategory, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from goed_desktop.base.errors import StoreDamaged, UserError
+from goed_desktop.base.errors import StoreDamaged, UserError, is_failed_write, reason_for
 from goed_desktop.base.locations import log_file, resource
 from goed_desktop.base.memory import share_heaps
 from goed_desktop.models.workspace import Workspace
@@ -55,6 +55,9 @@ class ErrorReporter(QObject):
             return
         if isinstance(error, UserError):
             self._toast.say(str(error))
+            return
+        if is_failed_write(error):
+            self._toast.say(f"Could not save: {reason_for(error)}")
             return
         logging.getLogger("goed_desktop").error("Unexpected error", exc_info=error)
         if not self._window.findChild(QMessageBox):  # One at a time, should it recur at each paint.

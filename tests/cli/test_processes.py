@@ -164,3 +164,18 @@ def test_any_alphabet_reaches_a_pipe(album):
     shutil.copy(album / "boats" / "00.jpg", album / "写真.jpg")
     status, out, _ = finish(start("duplicates", album))
     assert status == 0 and "写真.jpg" in out
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no ASCII locale")
+@pytest.mark.parametrize(
+    "locale",
+    [{"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}, {"PYTHONIOENCODING": "ascii"}],
+)
+def test_commands_work_in_an_ascii_locale(tmp_path, locale):
+    album = make_album(tmp_path / "фото", each=4)
+    named = (album / "boats" / "01.jpg").rename(album / "boats" / "Café.jpg")
+    like = ["search", album, "--features", "classic", "--like", album / "boats" / "00.jpg"]
+    status, out, _ = finish(start(*like, "--mentions", "Café", **locale))
+    assert (status, out) == (0, f"{named}\n")
+    status, out, _ = finish(start("evaluate", album, "--features", "classic", **locale))
+    assert status == 0 and ("±" in out or r"\xb1" in out)

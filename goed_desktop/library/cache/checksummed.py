@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import xxhash
 
-from goed_desktop.base.errors import UserError
+from goed_desktop.base.errors import UserError, reason_for
 from goed_desktop.base.locations import written_whole
 
 _SUM_BYTES = 8
@@ -75,4 +75,5 @@ def _written(path: Path) -> Iterator[Path]:
     except OSError as error:
         # Windows refuses to replace a file that is being read: its twin is already there.
         if not (isinstance(error, PermissionError) and path.exists()):
-            raise UserError(f"Cannot write the cache in {path.parent}: {error.strerror}") from error
+            reason = reason_for(error)
+            raise UserError(f"Cannot write the cache in {path.parent}: {reason}") from error
