@@ -16,6 +16,8 @@ SHRINK = 4
 
 _HEAD_BYTES = 64 << 10
 _CODED_COLOURS = re.compile(rb"colrnclx....\0(.)(.)", re.DOTALL)
+_TILES = re.compile(rb"pitm\0{4}(..).*?dimg\1(..)", re.DOTALL)  # The photo's, row by row.
+_TURN, _EDIT = re.compile(rb"\x09irot([\0-\x03])"), re.compile(rb"\x09imir|\x28clap")
 _BT601 = {2, 5, 6}  # ITU-T H.273's codes for it, with "unspecified".
 _FULL_RANGE = 0x80
 
@@ -24,17 +26,14 @@ def shrunk_tiles(file: BinaryIO) -> Image.Image | None:
     """Upright, and `SHRINK` times smaller. Raises all manner of errors if the file is damaged."""
     file.seek(0)
     head, photo = file.read(_HEAD_BYTES), pillow_heif.open_heif(file)
-    item: Any = photo[photo.primary_index]._c_image
-    tiling, turns = photo.info.get("tiling"), item.transformations
-    # The box that lists the photo's tiles, row by row.
-    listed = re.search(b"dimg" + re.escape(item.item_id.to_bytes(2)) + b"(..)", head, re.DOTALL)
-    is_plain = photo.mode == "RGB" and all(kind == "irot" for kind, *_ in turns)
+    tiling, listed, turns = photo.info.get("tiling"), _TILES.search(head), set(_TURN.findall(head))
+    is_plain = photo.mode == "RGB" and len(photo) == 1 and not _EDIT.search(head)
     codes = _CODED_COLOURS.findall(head)
     is_bt601 = all(ord(matrix) in _BT601 and ord(flags) & _FULL_RANGE for matrix, flags in codes)
-    if not (tiling and listed and is_plain and is_bt601):
+    if not (tiling and listed and len(turns) <= 1 and is_plain and is_bt601):
         return None
-    items = np.frombuffer(head, ">u2", int.from_bytes(listed[1]), listed.end()).tolist()
-    side, degrees = tiling["tile_width"], sum(angle for _, angle in turns)
+    items = np.frombuffer(head, ">u2", int.from_bytes(listed[2]), listed.end()).tolist()
+    side, degrees = tiling["tile_width"], 90 * sum(map(ord, turns))
     step = -1 if degrees % 180 else 1  # libheif gives the layout after the turn.
     rows, columns = (tiling["num_rows"], tiling["num_columns"])[::step]
     if side % SHRINK or len(items) != rows * columns or not (tiles := _decoded(file, items, side)):
