@@ -105,8 +105,10 @@ def make_application() -> QApplication:
     share_heaps()
     # Our own Qt cannot load the desktop's theme plugin; the portal gives its dialogs and colours.
     theme = ["-platformtheme", "xdgdesktopportal"] if sys.platform == "linux" else []
-    QLoggingCategory.setFilterRules("default.warning=false")  # Such as that there is no portal.
+    # Its warning that there is no portal has no category of its own, but comes only here.
+    QLoggingCategory.setFilterRules("default.warning=false")
     app = QApplication(["goed-desktop", *theme])
+    QLoggingCategory.setFilterRules("")
     app.setApplicationName("GOED Desktop")
     app.setDesktopFileName("goed-desktop")
     app.setWindowIcon(QIcon(str(resource("icon.svg"))))
