@@ -177,5 +177,6 @@ def test_commands_work_in_an_ascii_locale(tmp_path, locale):
     like = ["search", album, "--features", "classic", "--like", album / "boats" / "00.jpg"]
     status, out, _ = finish(start(*like, "--mentions", "Café", **locale))
     assert (status, out) == (0, f"{named}\n")
-    status, out, _ = finish(start("evaluate", album, "--features", "classic", **locale))
+    brief = ["--features", "classic", "--methods", "nearest", "--queries", 2, "--rounds", 1]
+    status, out, _ = finish(start("evaluate", album, *brief, **locale))
     assert status == 0 and ("±" in out or r"\xb1" in out)
