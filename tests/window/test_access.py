@@ -1,6 +1,7 @@
 """The window without a mouse, or without sight."""
 
 import pytest
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QApplication
 
@@ -26,6 +27,16 @@ def test_a_screen_reader_finds_the_tiles_and_hears_moves_and_marks(user, heard):
     tiles = QAccessible.queryAccessibleInterface(user.questions.viewport())
     assert tiles.childCount() == 10
     assert tiles.child(0).text(QAccessible.Text.Name) == f"{first}, 1 of 10"
+
+
+def test_a_move_made_before_new_tiles_are_spoken_names_only_where_it_ends(user, heard):
+    voice = user.questions.findChild(speech.Speech)
+    voice.timeout.emit()  # It knows the grid as empty, and learns no more until the move is made.
+    with QSignalBlocker(voice):
+        user.search_like(user.paths(user.results)[0])
+        user.press("Right")
+    voice.timeout.emit()
+    assert heard[-1] == f"{user.paths(user.questions)[1].name}, 2 of 10"
 
 
 def test_f6_goes_in_reading_order_and_skips_what_is_empty(user):

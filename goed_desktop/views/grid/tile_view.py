@@ -152,7 +152,8 @@ class TileView(QAbstractScrollArea):
 
     def _described(self) -> tuple[Described, int]:
         if not len(self.tiles):
-            return {0: (self.viewport().rect(), self.message.replace("\n", ". "))}, 0
+            # Not under 0, or the first tile would be announced as a change to the message.
+            return {-1: (self.viewport().rect(), self.message.replace("\n", ". "))}, -1
         tiles = {tile: (self.tile_rect(tile), self._words(tile)) for tile in self._in_view()}
         return tiles, self.selection.current
 
