@@ -122,7 +122,7 @@ def test_a_kill_inside_the_systems_trash_leaves_nothing_there(entry, do, make, t
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_killed_copy_leaves_whole_photos_and_is_topped_up(do, make, tree, tmp_path):
     *photos, _ = make("in/a.jpg", "in/b.jpg", "in/a.xmp")
-    out, whole = tmp_path / "out", tree(tmp_path / "in")
+    out, whole, topped_up = tmp_path / "out", tree(tmp_path / "in"), 0
     for at in count():
         if not killed(at, lambda: do(actions.copy_photos, photos, out)):
             break
@@ -134,6 +134,8 @@ def test_a_killed_copy_leaves_whole_photos_and_is_topped_up(do, make, tree, tmp_
         do(actions.copy_photos, photos, out)
         assert tree(out) == whole
         shutil.rmtree(out)
+        topped_up += 1
+    assert topped_up
 
 
 @pytest.mark.parametrize("stand_in", [True, False])

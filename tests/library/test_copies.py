@@ -30,8 +30,9 @@ def reads(monkeypatch):
 
 def copies_in(*folders, **options):
     library = Library(folders, ["nothing"])
-    library.index(**options)
+    assert not library.index(**options).skipped  # Or having no copies would prove nothing.
     photos, groups = library.inventory().photos, {}
+    assert len(photos)
     for row, group in enumerate(photos.copy_group):
         groups.setdefault(group, []).append(photos.path(row).name)
     return sorted(sorted(names) for names in groups.values() if len(names) > 1)
@@ -203,6 +204,7 @@ def test_a_file_that_changes_meanwhile_gets_no_verdict(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(judge, "decode", revert_and_decode)
         assert copies_in(tmp_path) == []
+    assert (tmp_path / "b.jpg").read_bytes() != edited
     (tmp_path / "b.jpg").write_bytes(edited)
     assert copies_in(tmp_path) == []
 

@@ -202,6 +202,7 @@ def test_a_screenshot_with_other_words_inherits_nothing(album):
 
     screenshot("See you at the harbour")
     (search := library_of(album).search()).mark(album / "Screenshot.jpg", False)
+    assert len(answered_no(album, search)) == 1
     screenshot("No")
     assert answered_no(album, search) == []
 
@@ -215,6 +216,7 @@ def test_a_deleted_frame_leaves_no_mark_on_the_rest_of_its_burst(album, cleared)
     library.index()
     time.sleep(1.1 * cleared)  # Without the cache, only the files' times tell which is older.
     (search := library.search()).mark(album / "1.jpg", False)
+    assert len(answered_no(album, search)) == 1
     (album / "1.jpg").unlink()
     if cleared:
         clear_cache()

@@ -145,6 +145,7 @@ def test_vectors_in_use_can_be_cleared_and_forgotten(album, readers, clear):
     Library(album, "moments").index()
     cache, hashes = VectorCache(FEATURES["moments"]), Library(album).inventory().photos.hash
     readers.append(cache.read(hashes))
+    assert cache.has(hashes).sum() == 24
     clear(album)
     assert not cache.has(hashes).any()
     readers.clear()

@@ -42,7 +42,7 @@ def test_each_column_shows_what_its_method_would_in_a_search(user, compare):
     for place, method in enumerate(("auto", "goed", "svm-active")):
         search = Search(corpus, replace(user.query, method=method, rounds=()))
         assert compare.results()[place] == [match.path for match in search.results()]
-        assert compare.questions()[place] == search.ask()
+        assert compare.questions()[place] == search.ask() != []
         assert (
             compare.column_grids[place].summary.text().startswith(f"{len(search.matches())} match")
         )
@@ -74,7 +74,7 @@ def test_in_a_fair_race_a_column_learns_from_its_own_questions_and_the_common_st
     compare.answer_round(is_boat)
     answered = set().union(*first)
     for place, second in enumerate(compare.questions()):
-        assert not set(second) & set(first[place])
+        assert second and not set(second) & set(first[place])
         assert compare.taught(place) == {common, *first[place], *answered & set(second)}
     assert compare.taught(0) < {common, *answered}
     compare.toggle_fair()

@@ -138,7 +138,7 @@ def test_every_method_takes_over_with_the_marks(user, album):
     for name, method in METHODS.items():
         user.pick(user.window.query_bar.method, method.title)
         assert (user.query.method, answers(user)) == (name, given)
-        assert all(map(is_boat, user.paths(user.results)[:8]))
+        assert sum(map(is_boat, user.paths(user.results)[:8])) == 8
 
 
 def test_a_bad_setting_is_refused_by_name(user, album):
@@ -172,6 +172,7 @@ def choose_for_example(user, title):
 
 def test_an_example_is_removed_through_its_menu(user, album):
     user.drop(album / "boats" / "00.jpg")
+    assert len(user.query.examples) == 1
     choose_for_example(user, "Remove Example")
     assert not user.query.examples
 

@@ -142,7 +142,8 @@ def test_an_exported_search_works_in_another_library(found, launch, tmp_path, mo
             save(tmp_path / "other" / kind / f"{n}.jpg", kind, 100 + n)
     user = launch(tmp_path / "other")
     user.drop(file)
-    assert all(map(is_boat, user.paths(user.results)[:4]))
+    assert user.query.marks  # The boats come first by name too.
+    assert sum(map(is_boat, user.matches()[:4])) == 4
 
 
 def test_a_move_keeps_marks_and_can_be_undone(found, album):

@@ -48,7 +48,7 @@ def test_an_answer_is_a_mark_in_each_album_and_can_be_undone_or_changed(user, al
     second = panel.photo.tiles.path(0)
     assert answers(user, first) == [Answer.NO, Answer.YES]
     marks = (mark for each in user.workspace.albums.all for mark in each.query.marks.values())
-    assert all(mark.sample.signature for mark in marks if mark.sample.path == first)
+    assert sum(bool(mark.sample.signature) for mark in marks if mark.sample.path == first) == 2
     user.press("Ctrl+Z")
     assert (panel.photo.tiles.path(0), answers(user, first)) == (first, [None, None])
     user.press("U", "Left", "1", "Return")

@@ -41,7 +41,8 @@ def test_a_position_is_in_its_city_and_no_other(position, inside, outside):
     assert not fold_all(outside.split(",")) & found
 
 
-def test_the_open_sea_is_nowhere():
+def test_the_open_sea_is_nowhere_but_the_sea_off_a_coast_is_its_country():
+    assert "portugal" in places((38.7, -9.6))
     assert places((35, -40)) == set()
 
 
@@ -57,7 +58,10 @@ def test_what_is_unclear_stays_as_it_was_written():
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
-@given(st.floats(-90, 90), st.floats(-180, 180))
-def test_any_point_is_nowhere_or_ends_in_a_country(latitude, longitude):
-    found = gazetteer().at(latitude, longitude)
-    assert not found or gazetteer().level(found[-1]).name == "COUNTRY"
+@given(st.floats(-90, 90), st.floats(-180, 180), st.floats(45, 48.5), st.floats(0, 5))
+def test_any_point_is_nowhere_or_ends_in_a_country_and_one_inland_is_somewhere(
+    latitude, longitude, north, east
+):
+    anywhere, inland = gazetteer().at(latitude, longitude), gazetteer().at(north, east)
+    assert "france" in places((north, east))
+    assert {gazetteer().level(each).name for each in (*anywhere[-1:], inland[-1])} == {"COUNTRY"}

@@ -36,9 +36,14 @@ def test_playing_shows_each_picture_no_sooner_than_its_time_and_feeds_the_device
     heard, take = [], Sound.take
     monkeypatch.setattr(Sound, "take", lambda *args: heard.append(take(*args)) or heard[-1])
     path, began = write(tmp_path / "a.mp4", shots(1, 1), tone=440), time.monotonic()
+    pictures = {}
     for at, image in play(path, 1.2, lambda: 48, lambda: False):
         assert time.monotonic() - began >= at - 1.2
-        assert image is None or difference(image, scenery(1, SIZE)) < 6
+        if image is not None:
+            pictures[at] = image
+    # A busy computer drops pictures, but never the first, nor all that follow it.
+    assert min(pictures) == pytest.approx(1.2) and len(pictures) > 1
+    assert max(difference(image, scenery(1, SIZE)) for image in pictures.values()) < 6
     assert time.monotonic() - began >= 0.75
     assert pitch(np.vstack(heard)) == pytest.approx(880, abs=20)
 

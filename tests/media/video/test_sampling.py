@@ -70,6 +70,7 @@ def test_the_cap_leaves_moments_for_the_end(tmp_path, monkeypatch):
 def test_resuming_anywhere_changes_nothing(tmp_path, name, keys):
     path = write(tmp_path / name, shots(3, 8, 3, 3, seeds=[0, 1, 0, 2], pan=1), keys=keys)
     whole = steps(path)
+    assert len(whole) > 2
     for done, (storyboard, _) in enumerate(whole[:-1], 1):
         previews = [still[1] for _, still in whole[:done] if still and still[0] in storyboard.times]
         assert steps(path, storyboard, previews) == whole[done:]
