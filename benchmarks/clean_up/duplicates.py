@@ -139,7 +139,7 @@ def main(options) -> None:
         print(f"{name}, as it is: {len(our_groups(options.data / name))} groups")
     if options.photos:
         make_large_folder(folder := options.scratch / "large", options.photos)
-        our_groups(folder)
+        our_groups(folder)  # Indexes it.
         start, groups = time.perf_counter(), our_groups(folder)
         seconds = time.perf_counter() - start
         print(f"{options.photos:,} indexed: {len(groups):,} groups in {seconds:.1f} s; target 5")

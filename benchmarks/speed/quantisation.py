@@ -31,6 +31,7 @@ from goed_desktop.vision.networks.download import fetch
 from goed_desktop.vision.networks.runtime import open_session, pixels_of
 
 TOWERS = {"visual": partial(dinov2.image_tower, regions=1), "words": siglip.image_tower}
+TOWERS = sized(TOWERS, {"visual": TOWERS["visual"]})  # The other is slow to build in 32 bits.
 TARGET = -0.01
 
 OPTIONS = JOBS | {
@@ -40,8 +41,7 @@ OPTIONS = JOBS | {
 }
 PRINTS = (
     rf"cosine to a full decode {SHARE}",
-    rf"corel80-\d visual\+words: no marks {SHARE} -> {SHARE}",
-    rf"quick image tower: mAP {SHARE}",
+    rf"corel80-\d visual: no marks {SHARE} -> {SHARE}",
 )
 
 
@@ -100,7 +100,7 @@ def compare(title, paths, truth, options):
         for way in (reference, quick)
     }
     protocol = replace(PROTOCOLS["everyday"], queries=options.queries, rounds=3)
-    for names in (["visual"], ["words"], ["visual", "words"]):
+    for names in sized((["visual"], ["words"], ["visual", "words"]), (["visual"],)):
         contenders = [
             Contender(
                 way.__name__, Corpus.of_vectors({n: found[way][n] for n in names}), options.method
@@ -114,7 +114,7 @@ def compare(title, paths, truth, options):
             f"30 marks {before[-1]:.3f} -> {after[-1]:.3f} "
             f"({change.mean():+.3f} ± {margin_of(change):.3f}; target {TARGET} or better)"
         )
-    if title == "scenes":
+    if title == "scenes" and "words" in TOWERS:
         for way in found:
             scores = [
                 average_precision(

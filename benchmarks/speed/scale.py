@@ -120,7 +120,7 @@ def interaction(folder: Path, size: int, options) -> None:
 
 def commands(folder: Path, size: int, data: Path) -> None:
     outside = data / "camera" / "Nikon D90.jpg"
-    for title, target, *words in (
+    searches = (
         ("a camera original, with visual", 1, "--like", outside, "--features", "visual"),
         ("the same, with words too", 1, "--like", outside),
         ("words", 2, "--text", "a boat"),
@@ -128,7 +128,8 @@ def commands(folder: Path, size: int, data: Path) -> None:
         ("a keyword", None, "--mentions", "regatta"),
         ("written words", None, "--mentions", "total"),
         ("blurry", None, "--text", "blurry"),
-    ):
+    )
+    for title, target, *words in sized(searches, searches[::2]):
         seconds = seconds_of("search", folder, *words, "--top", 100)
         show(f"search: {title}", seconds, "s", target if size == 10_000 else None)
     show("duplicates", seconds_of("duplicates", folder, "--json"), "s", None)
@@ -138,6 +139,7 @@ def others(scratch: Path, data: Path) -> None:
     show("--help", seconds_of("--help"), "s", 0.2)
     show("search --help", seconds_of("search", "--help"), "s", 0.2)
     labels = ["--labels", data / "scenes" / "labels.csv", "--features", "visual"]
+    labels += sized([], ["--rounds", 1])
     for queries in sized((20, 200), (1,)):
         seconds = seconds_of("evaluate", data / "scenes", *labels, "--queries", queries, runs=1)
         show(f"evaluate on scenes, {queries} queries", seconds, "s", None)
