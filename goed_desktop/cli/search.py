@@ -100,7 +100,7 @@ def _query(args: argparse.Namespace) -> "Query":
     from goed_desktop.search.query.query import Answer, Query
     from goed_desktop.search.query.sample import Sample
 
-    query = saved_query(args.saved) if args.saved else Query()
+    query = saved_query(args.saved).anywhere() if args.saved else Query()
     like, yes, no = (
         [Sample.of(path) for path in given] for given in (args.like, args.yes, args.no)
     )
@@ -115,7 +115,7 @@ def _query(args: argparse.Namespace) -> "Query":
         avoid=args.avoid or query.avoid,
         method=method_named(args.method or query.method).name,
         settings=options.settings_from(args, query.settings),
-        scope=replace(query.scope, folder=None, **filters),
+        scope=replace(query.scope, **filters),
     )
     if query.is_empty and not query.scope.has_filters:
         raise UserError(

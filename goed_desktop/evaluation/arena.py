@@ -34,16 +34,15 @@ class Contender:
 
 
 class Experiment:
-    """The contenders on one database."""
+    """The contenders on one database, in which nothing but the pictures tells of the topics."""
 
     def __init__(
         self, contenders: Sequence[Contender], truth: Truth, protocol: Protocol, database: Mask
     ) -> None:
         self._contenders, self._truth, self._protocol = contenders, truth, protocol
         self._rows = np.flatnonzero(database)
-        self._databases = {
-            corpus: corpus.subset(database) for corpus in {each.corpus for each in contenders}
-        }
+        corpora = {each.corpus for each in contenders}
+        self._databases = {corpus: corpus.subset(database).unlabelled() for corpus in corpora}
         self._supports: dict[tuple[Corpus, str], Mask] = {}
 
     def play(

@@ -1,8 +1,8 @@
-"""The simulated user, who drives the same `Session` as the window does."""
+"""The simulated user, whose questions and results come from the window's own `compute`."""
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from goed_desktop.search.display.results import Results
 from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.query.query import Answer, Query
-from goed_desktop.search.session import Need, Session, compute
+from goed_desktop.search.session import compute
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,30 +33,28 @@ class User:
 
     def play(self, corpus: Corpus, query: Query) -> Iterator[dict[str, float]]:
         """Answer the open questions, if any, then each round's; yield every round's figures."""
-        session = Session()
 
-        def say(query: Query, need: Need) -> Results:
-            session.say({"": query}, need)
-            request = session.request()
-            assert request
-            session.receive(compute(request, {"": corpus}))
-            if problem := session.shown[""].problem:
-                raise UserError(problem)
-            return session.shown[""]
+        def shown(query: Query, last: Results) -> Results:
+            results = compute(corpus, query, last)
+            if results.waiting_for_words or not results.outcome:
+                raise UserError(results.problem or "Searching by words needs the words features")
+            return results
 
+        results = Results()
         tiles = Tiles(corpus.photos, corpus.photos.by_hash.first(list(query.questions)))
         asked, spent = np.empty(0, int), {"questions": 0, "marks": 0, "found": 0}
         for number in range(self.protocol.rounds + 1):
             began, most = time.perf_counter(), (self.protocol.most_yes, self.protocol.most_no)
             if number:
-                tiles = say(query.next_round(), Need.QUESTIONS).questions
-                query, asked = session.queries[""], tiles.rows
+                results = shown(query.next_round(), results)
+                query, tiles = replace(query, rounds=results.rounds), results.questions
+                asked = tiles.rows
             is_yes = (self.believed if number else self.wanted)[tiles.rows]
             for answer, given, limit in zip(Answer, (is_yes, ~is_yes), most, strict=False):
                 chosen = np.flatnonzero(given)[: limit if number else None]
                 query = query.marked(tiles.samples(tiles.rows_in(chosen)), answer)
                 spent["marks"] += len(chosen)
-            outcome = say(query, Need.RANKING).outcome
+            outcome = (results := shown(query, results)).outcome
             assert outcome
             seconds = time.perf_counter() - began
             spent["questions"] += len(asked)

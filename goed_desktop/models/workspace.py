@@ -47,7 +47,7 @@ class Workspace(QObject):
             store, self.history, self.library, self.search, self.results, self.saved, self
         )
         self.additions = Additions(self.history, self.library, self.saved, self.albums)
-        self.box = BoxModel(store, self.library, self)
+        self.box = BoxModel(store, self.library, self.search, self.results)
         self.pictures, self.disk = PictureModel(self), DiskModel(self.library, self)
         self.files = FileJobs(self.history, self)
         self.library.opened.connect(self._leave_absent_folder)

@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 
 from goed_desktop.arrays import Ints
-from goed_desktop.search.corpus.corpus import Corpus
 from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.query.query import Answer, Query
@@ -54,9 +53,3 @@ class Album:
         unmarked = [hash for hash, answer in answers.items() if not answer]
         are_matches = np.isin(unmarked, matches.photos.hash[matches.rows]).all()
         return bool(are_matches) and set(answers.values()) <= {None, Answer.YES}
-
-
-def usable_on(corpus: Corpus, query: Query) -> Query:
-    """An album's query, without its words while no photo is indexed for them."""
-    query = query.anywhere().on_any_drive()
-    return query if "words" in corpus.space.blocks else replace(query, text="", avoid="")

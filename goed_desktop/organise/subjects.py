@@ -12,10 +12,11 @@ from goed_desktop.arrays.vocabulary import vocabulary
 from goed_desktop.retrieval.normaliser import normaliser_of
 from goed_desktop.retrieval.threads import one_thread
 from goed_desktop.search.corpus.corpus import Corpus
+from goed_desktop.search.prepare import prepare
 from goed_desktop.search.query.follow import signed
 from goed_desktop.search.query.query import Cut, Query
 from goed_desktop.search.query.sample import Sample
-from goed_desktop.search.search import Search
+from goed_desktop.search.ranking import rank
 
 LEAST_FIT = 0.05
 """A cluster that fits no noun better than this has no name."""
@@ -44,7 +45,7 @@ def find_subjects(corpus: Corpus, known: Mask) -> Iterator[Subject]:
             continue
         typical = members[np.unique(np.linspace(0, len(members) // 2, EXAMPLES).astype(int))]
         query = Query(tuple(_example(corpus, row) for row in typical))
-        outcome = Search(corpus, query.on_any_drive()).outcome()
+        outcome = rank(prepare(corpus, query))
         if (count := _alike(corpus, members, outcome.order[: outcome.matches])) < outcome.matches:
             hashes = corpus.photos.hash[outcome.order]
             above, below = map(int, hashes[:count][::-1]), map(int, hashes[count:])

@@ -32,7 +32,7 @@ class Outcome:
     """As much of the query as a ranking depends on."""
     seconds: float
     described: Mask | None = None
-    """The rows whose own keywords or captions hold the query's words, if those are to lead."""
+    """The rows whose own keywords, captions or text hold the query's words. They lead."""
     cut: Cut | None = None
 
     def with_cut(self, cut: Cut | None) -> "Outcome":

@@ -63,7 +63,7 @@ def test_the_map_shows_svm_active_on_the_boundary_and_goed_spread_out(corpus):
         search.mark_rows([0, 8, 16], Answer.YES)
         search.mark_rows([1, 2, 3, 4], Answer.NO)
         picks[method] = search.ask_rows()
-    pool = map_pool(search.evidence(), picks, size=200)
+    pool = map_pool(search.outcome().evidence, picks, size=200)
     goed, active = (abs(pool.places[picked, 0]).mean() for picked in pool.picks.values())
     assert active < goed / 5
     assert pool.places[pool.no, 0].max() < 0 < pool.places[pool.yes, 0].min()
@@ -75,6 +75,6 @@ def test_the_map_shows_svm_active_on_the_boundary_and_goed_spread_out(corpus):
 def test_a_tiny_pool_has_a_map(corpus, size):
     search = Search(corpus.subset(np.arange(size)), Query((corpus.example(9),)))
     for _ in range(2):
-        pool = map_pool(search.evidence(), {"auto": search.ask_rows()})
+        pool = map_pool(search.outcome().evidence, {"auto": search.ask_rows()})
         assert pool.places.shape == (size, 2) and np.isfinite(pool.places).all()
         search.mark_rows([0], Answer.NO)

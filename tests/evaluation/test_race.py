@@ -1,10 +1,12 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from goed_desktop import Library
 from goed_desktop.base.errors import UserError
 from goed_desktop.base.progress import Cancelled
 from goed_desktop.evaluation.arena import Contender
@@ -14,6 +16,10 @@ from goed_desktop.evaluation.truth import Truth
 from goed_desktop.library.features import words
 from goed_desktop.retrieval.settings import Settings
 from goed_desktop.search.corpus.corpus import Corpus
+from goed_desktop.search.query.query import Answer, Query
+from goed_desktop.search.query.sample import Sample
+from goed_desktop.storage.store import Store
+from tests.described import photo, xmp
 from tests.retrieval.cases import unit
 
 EVERYDAY = replace(PROTOCOLS["everyday"], queries=8, rounds=3)
@@ -128,3 +134,28 @@ def test_what_cannot_be_compared_is_refused(corpus, truth):
         evaluate(field(corpus, "svm") + field(corpus.subset(np.arange(9)), "svm"), truth)
     with pytest.raises(UserError, match="No topic"):
         evaluate(field(corpus, "svm"), Truth.of({"one": [1], "all": range(len(corpus))}))
+
+
+def test_evaluation_sees_no_folder_name_keyword_or_album(tmp_path):
+    """The topics are dealt at random over like pictures, so only a label could give them away."""
+    topics = np.array(["regatta", "screenshots"])[np.random.default_rng(0).permutation(12) % 2]
+    for number, topic in enumerate(topics):
+        path = photo(tmp_path / "told" / topic / f"{topic} {number}.jpg", seed=number)
+        path.with_suffix(".jpg.xmp").write_bytes(xmp(dc_subject=[topic]))
+        photo(tmp_path / "untold" / f"{sorted(set(topics)).index(topic)} {number}.jpg", seed=number)
+    told, untold = (Library(tmp_path / name, "words") for name in ("told", "untold"))
+    regatta = sorted((tmp_path / "told" / "regatta").glob("*.jpg"))
+    assert sorted(each.path for each in told.search(text="regatta").results(6)) == regatta
+    untold.index()
+    truth = Truth.from_folders(told.corpus().photos)
+
+    def figures(library):
+        protocol = replace(EVERYDAY, start="words", rounds=0)
+        return evaluate(field(library.corpus(), "auto"), truth, protocol).values("map")
+
+    blind = figures(untold)
+    with closing(Store()) as store:
+        store.add(Query().marked(map(Sample.of, regatta), Answer.YES), [], "regatta")
+    assert figures(told).tolist() == blind.tolist() and blind.max() < 1
+    photos = told.corpus().unlabelled().photos
+    assert not any(topic in str(photos.path(row)) for row in range(12) for topic in topics)

@@ -8,7 +8,6 @@ import pytest
 from goed_desktop import Library, Sample
 from goed_desktop.organise import sorting
 from goed_desktop.search.query.query import Answer, Query
-from goed_desktop.search.session import Need, Request
 
 
 @pytest.fixture
@@ -18,8 +17,8 @@ def corpus(album):
 
 
 def ask(corpus, queries, pending=()):
-    request = Request(0, dict(zip("abc", queries, strict=False)), Need.RANKING, None, {})
-    return sorting.compute(request, corpus, pending).results["a"].questions
+    albums = dict(zip("abc", queries, strict=False))
+    return sorting.compute(corpus, albums, {}, pending)["a"].questions
 
 
 @pytest.mark.parametrize("method", ["auto", "goed"])

@@ -9,7 +9,7 @@ import pytest
 from goed_desktop.evaluation.protocols import PROTOCOLS
 from goed_desktop.evaluation.user import User
 from goed_desktop.search.corpus.corpus import Corpus
-from goed_desktop.search.display.results import Arrangement
+from goed_desktop.search.display.results import Arrangement, arranged
 from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.query.sample import Sample
 from goed_desktop.search.search import Search
@@ -30,26 +30,29 @@ class Driver:
         self.say(Query((corpus.example(0),), method="rocchio").next_round(), ROUND)
 
     @property
-    def query(self):
-        return self.session.queries["a"]
-
-    @property
     def order(self):
         return self.session.shown["a"].tiles.rows.tolist()
 
     def say(self, query, need, **how):
-        self.session.say({"a": query}, need, **how)
+        self.query = query
+        self.session.say(need, **how)
 
     def mark(self, row, answer, need, **how):
         self.say(self.query.marked([Sample.at(self.corpus.photos, row)], answer), need, **how)
 
     def reply(self):
-        request = self.session.request()
-        return request and compute(request, {"a": self.corpus})
+        if request := self.session.request():
+            results = compute(self.corpus, self.query, request.last.get("a"), request.need)
+            return request, {"a": arranged(results, request.arrangement)}
+
+    def receive(self, reply):
+        if (from_top := self.session.receive(*reply)) is not None:
+            self.query = replace(self.query, rounds=self.session.shown["a"].rounds)
+        return from_top
 
     def settle(self):
         if reply := self.reply():
-            self.session.receive(reply)
+            self.receive(reply)
         return self
 
 
@@ -59,9 +62,9 @@ def test_only_the_latest_reply_is_shown_and_only_once(corpus):
     assert driver.reply() is None  # It is under way.
     driver.mark(5, Answer.NO, Need.RANKING)
     late = driver.reply()
-    assert driver.session.receive(early) is None and driver.session.asking
-    assert driver.session.receive(late) is True
-    assert [driver.session.receive(each) for each in (late, early)] == [None, None]
+    assert driver.receive(early) is None and driver.session.asking
+    assert driver.receive(late) is True
+    assert [driver.receive(each) for each in (late, early)] == [None, None]
     assert driver.order[-1] == 5 and len(driver.query.rounds) == 1 and not driver.session.asking
 
 
@@ -101,9 +104,9 @@ def test_any_order_of_replies_ends_in_what_was_said(corpus, seed):
             session.hold(rng.random() < 0.5)
         elif step == 3 and (reply := driver.reply()):
             replies.append(reply)
-        elif replies and session.receive(reply := rng.choice(replies[-3:])) is not None:
-            assert reply is replies[-1] and reply.number not in seen
-            seen.add(reply.number)
+        elif replies and driver.receive(reply := rng.choice(replies[-3:])) is not None:
+            assert reply is replies[-1] and reply[0] not in seen
+            seen.add(reply[0])
     driver.session.update()
     assert driver.settle().order == Search(corpus, driver.query).outcome().order.tolist()
     asked = [hash for each in driver.query.rounds for hash in each]

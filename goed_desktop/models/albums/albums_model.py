@@ -16,12 +16,13 @@ from goed_desktop.models.search.history import History, Reversal
 from goed_desktop.models.search.results_model import ResultsModel
 from goed_desktop.models.search.search_model import SearchModel
 from goed_desktop.models.worker import Worker
-from goed_desktop.organise.album import Album, usable_on
+from goed_desktop.organise.album import Album
 from goed_desktop.search.display.results import looked_at, new_matches
 from goed_desktop.search.index import Index
+from goed_desktop.search.prepare import prepare
 from goed_desktop.search.query.follow import signatures_for
 from goed_desktop.search.query.query import Query
-from goed_desktop.search.search import Search
+from goed_desktop.search.ranking import rank
 from goed_desktop.storage.store import Store
 
 _PAUSES_WHILE_INDEXING = 30
@@ -184,13 +185,13 @@ def _count(
                 continue
             if (moves := signatures_for(query.samples, time.time())).samples:
                 query = store.change(album.id, partial(Query.followed, moves=moves), quietly=True)
-            corpus = index.corpus(words=query.has_words)
+            prepared = prepare(index.corpus(words=query.has_words), query.anywhere())
             album = Album(album.id, album.name, query).ranked_as(None)
             with suppress(UserError):  # It needs features that this library lacks.
-                if len(corpus) and not (usable := usable_on(corpus, query)).is_empty:
-                    outcome = Search(corpus, usable, reads_captions=True).outcome()
+                if not prepared.is_empty:
+                    outcome = rank(prepared)
                     album = replace(album.ranked_as(outcome), new=new_matches(outcome, seen))
-                    if is_complete and not len(seen) and usable.text == query.text:
+                    if is_complete and not len(seen) and not prepared.lacks_words:
                         store.set_seen(album.id, looked_at(outcome))  # It was never opened.
             counted[album.id] = basis, album
     return counted

@@ -1,7 +1,7 @@
 """Sorting into several albums, one photo at a time."""
 
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,20 +9,18 @@ import numpy as np
 from PySide6.QtCore import Signal
 
 from goed_desktop.base.progress import Progress
-from goed_desktop.models.search.session_model import SessionModel
+from goed_desktop.models.search.session_model import Job, SessionModel
 from goed_desktop.models.worker import Worker
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.organise import sorting
 from goed_desktop.organise.album import Album
 from goed_desktop.search.display.results import Arrangement, Results, looked_at
 from goed_desktop.search.display.tiles import Tiles
-from goed_desktop.search.index import Index
+from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.query.follow import signatures_for
 from goed_desktop.search.query.query import Answer, Moves
 from goed_desktop.search.query.sample import Sample
-from goed_desktop.search.session import Need, Reply, Request
-
-_PAUSES_WHILE_INDEXING = 10
+from goed_desktop.search.session import Need, Request, Shown
 
 
 class SortingModel(SessionModel):
@@ -36,8 +34,7 @@ class SortingModel(SessionModel):
         self._store, self._library = workspace.store, workspace.library
         self._albums, self._search = workspace.albums, workspace.search
         self._ids: list[int] = self._store.preference("sorting", [])
-        self._active, self._need, self._next_reload = False, Need.NOTHING, 0.0
-        self._started = 0.0
+        self._active, self._need = False, Need.NOTHING
         self.asked: list[int] = []
         """The hashes that have been shown, in order."""
         self._times: dict[int, float | None] = {}
@@ -164,25 +161,30 @@ class SortingModel(SessionModel):
         """A reply on its way is let in first, or quick answers would never get new questions."""
         self._need |= need | Need.RANKING
         if self._active and not self.busy:
-            queries = {str(a.id): self._store.load(a.id).anywhere() for a in self.albums}
             need, self._need = self._need, Need.NOTHING
-            self.session.say(queries, need)
+            self.session.say(need)
             self._send()
 
     def _can_compute(self) -> bool:
-        return self._active and bool(self._library.index and self.session.queries)
+        return self._active and bool(self._library.index and self.albums)
 
-    def _job(self, request: Request) -> Callable[[Progress], Reply]:
-        assert self._library.index
-        self._started = time.monotonic()
-        return partial(_answer, request, self._library.index, self.asked[-1:] + self.upcoming()[:1])
+    def _job(self, request: Request) -> Job:
+        index, pending = self._library.index, self.asked[-1:] + self.upcoming()[:1]
+        albums = {str(each.id): self._store.load(each.id).anywhere() for each in self.albums}
+        last = next((each.outcome for each in request.last.values()), None)
 
-    def _store_reply(self, reply: Reply) -> None:
-        now = time.monotonic()
-        self._next_reload = now + _PAUSES_WHILE_INDEXING * (now - self._started)
-        for album in self.albums:
-            if outcome := reply.results.get(str(album.id), Results()).outcome:
-                self._albums.show(album.ranked_as(outcome))
+        def job(progress: Progress) -> Shown:
+            assert index
+            has_words = any(query.has_words for query in albums.values())
+            if not len(corpus := last.corpus if last else index.corpus(words=has_words)):
+                return {}
+            return sorting.compute(corpus, albums, request.last, pending, progress)
+
+        return job
+
+    def _received(self) -> None:
+        for album, outcome in self._outcomes():
+            self._albums.show(album.ranked_as(outcome))
         here, shown = self.current, self.tiles_of(self.asked)
         self.asked = [shown.hash(tile) for tile in range(len(shown))]  # Some may have gone.
         if here in self.asked:
@@ -194,17 +196,10 @@ class SortingModel(SessionModel):
 
     def _note_looks(self) -> None:
         """What sorting has found is not new to the user."""
-        for album in self.albums:
-            if outcome := self.session.shown.get(str(album.id), Results()).outcome:
-                self._store.see(
-                    album.id, np.setdiff1d(looked_at(outcome), np.fromiter(album.new, np.int64))
-                )
+        for album, outcome in self._outcomes():
+            new = np.fromiter(album.new, np.int64)
+            self._store.see(album.id, np.setdiff1d(looked_at(outcome), new))
 
-
-def _answer(request: Request, index: Index, pending: list[int], progress: Progress) -> Reply:
-    last = next((each.outcome for each in request.last.values()), None)
-    has_words = any(query.has_words for query in request.queries.values())
-    corpus = last.corpus if last else index.corpus(words=has_words)
-    if not len(corpus):
-        return Reply(request.number, {})
-    return sorting.compute(request, corpus, pending, progress)
+    def _outcomes(self) -> list[tuple[Album, Outcome]]:
+        shown = ((each, self.session.shown.get(str(each.id), Results())) for each in self.albums)
+        return [(album, results.outcome) for album, results in shown if results.outcome]

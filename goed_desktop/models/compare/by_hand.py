@@ -1,19 +1,21 @@
 """The comparison by hand: keeps every column in step with the open search."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+
+import numpy as np
 
 from goed_desktop.base.progress import Progress
 from goed_desktop.models.compare.columns import Column, ColumnsModel
 from goed_desktop.models.compare.corpora import Corpora
-from goed_desktop.models.search.session_model import SessionModel
+from goed_desktop.models.search.session_model import Job, SessionModel
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.search.display.results import Arrangement, Results, Show
+from goed_desktop.search.corpus.corpus import Corpus
+from goed_desktop.search.display.results import Arrangement, Results, Show, arranged
 from goed_desktop.search.query.comparison import Comparison
 from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.query.sample import Sample
-from goed_desktop.search.session import Need, Reply, Request, aim_of, compute
+from goed_desktop.search.session import Need, Request, Shown, compute
 
 
 class ByHand(SessionModel):
@@ -90,7 +92,7 @@ class ByHand(SessionModel):
     def _query_changed(self, need: Need) -> None:
         before, query, self._heard = self._heard, self._search.query, self._search.query
         is_news = not self._active and before.answers != query.answers
-        if Need.ANOTHER_SEARCH in need or aim_of(before) != aim_of(query) or is_news:
+        if Need.ANOTHER_SEARCH in need or before.aim != query.aim or is_news:
             self._clear()
             self._ask_anew(need & Need.ANOTHER_SEARCH)
         elif before.comparison.round != query.comparison.round:
@@ -111,23 +113,18 @@ class ByHand(SessionModel):
     def _say(self, need: Need = Need.RANKING, *, may_wait: bool = False) -> None:
         if Need.QUESTIONS in need and self._corpora.stale:
             self._corpora.refresh()
-        queries = {column.key: self._query_of(column) for column in self._columns_model.columns}
-        self.session.say(queries, need, may_wait=may_wait)
+        self.session.say(need, may_wait=may_wait)
         self._send()
 
     def _query_of(self, column: Column) -> Query:
-        query, comparison, key = self._search.query.on_any_drive(), self.comparison, column.key
-        own = comparison.asked_by(key)
+        query, comparison = self._search.query, self.comparison
+        hidden = comparison.hidden_from(column.key) if self.fair else set()
         marks = {
             hash: replace(mark, round=mark.round + comparison.marked.get(hash, 0))
             for hash, mark in query.marks.items()
-            if not self.fair or hash in own or hash not in comparison.marked
+            if hash not in hidden
         }
-        rounds = (*comparison.past.get(key, ()), comparison.open.get(key, ()))
-        if (
-            corpus := self._corpora.ready.get(column.features)
-        ) and "words" not in corpus.space.blocks:
-            query = replace(query, text="", avoid="")
+        rounds = comparison.rounds_of(column.key)
         method, settings = column.method, column.settings
         return replace(
             query, method=method, settings=settings, marks=marks, rounds=rounds, cut=None
@@ -136,13 +133,13 @@ class ByHand(SessionModel):
     def _can_compute(self) -> bool:
         return self._active and not self._search.query.is_empty
 
-    def _job(self, request: Request) -> Callable[[Progress], Reply]:
+    def _job(self, request: Request) -> Job:
         ready, columns = self._corpora.ready, self._columns_model.columns
-        return partial(
-            compute, request, {c.key: ready[c.features] for c in columns if ready.get(c.features)}
-        )
+        usable = (column for column in columns if ready.get(column.features))
+        searches = {each.key: (ready[each.features], self._query_of(each)) for each in usable}
+        return partial(_answer, request, searches)
 
-    def _store_reply(self, reply: Reply) -> None:
+    def _received(self) -> None:
         asked = {column.key: each.rounds[-1] for column, each in self.ranked.items()}
         fresh = asked.keys() - self.comparison.open.keys()
         self._search.amend(
@@ -151,3 +148,16 @@ class ByHand(SessionModel):
         # A question that another column has had answered teaches at once.
         if any(hash in self._search.query.marks for key in fresh for hash in asked[key]):
             self._say()
+
+
+def _answer(request: Request, searches: dict[str, tuple[Corpus, Query]], report: Progress) -> Shown:
+    shown: dict[str, Results] = {}
+    for column, (corpus, query) in searches.items():
+        report("Ranking", len(shown), len(searches))
+        shown[column] = each = compute(corpus, query, request.last.get(column), request.need)
+        if not (each.outcome or each.problem):
+            problem = "Add an example photo, or choose features that can read words."
+            shown[column] = replace(each, problem=problem)
+    found = [each.outcome.is_match for each in shown.values() if each.outcome]
+    alone = np.sum(found, axis=0) == 1 if len(found) > 1 else None
+    return {column: arranged(each, request.arrangement, alone) for column, each in shown.items()}

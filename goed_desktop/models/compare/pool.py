@@ -15,8 +15,8 @@ from goed_desktop.models.compare.columns import Column, titles_of
 from goed_desktop.retrieval.methods import METHODS
 from goed_desktop.retrieval.selectors import boundary
 from goed_desktop.search.display.results import Results
+from goed_desktop.search.prepare import prepare
 from goed_desktop.search.query.comparison import Comparison
-from goed_desktop.search.search import Search
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -39,7 +39,7 @@ def pool_of(
         *(c for c, when in comparison.marked.items() if when == comparison.round),
     }
     marks = {hash: mark for hash, mark in outcome.basis.marks.items() if hash not in since}
-    evidence = Search(outcome.corpus, replace(outcome.basis, marks=marks)).evidence()
+    evidence = prepare(outcome.corpus, replace(outcome.basis, marks=marks)).evidence()
     picks = [
         outcome.best[ranked[column].questions.rows] if column in ranked else np.empty(0, int)
         for column in columns

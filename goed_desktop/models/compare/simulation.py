@@ -26,9 +26,10 @@ from goed_desktop.models.compare.corpora import Corpora
 from goed_desktop.models.worker import Worker
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.search.index import Index
+from goed_desktop.search.prepare import prepare
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.query.scope import Scope
-from goed_desktop.search.search import Search
+from goed_desktop.search.ranking import rank
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -159,7 +160,7 @@ class Simulation(QObject):
 def from_search(index: Index, query: Query) -> TruthReader:
     def read(photos: Photos) -> Truth:
         corpus = index.corpus(words=query.has_words)
-        outcome = Search(corpus, query.on_any_drive()).outcome()
+        outcome = rank(prepare(corpus, query))
         rows, _ = photos.by_hash.find(corpus.photos.hash[outcome.is_match])
         return Truth.of({"this search": rows.tolist()})
 

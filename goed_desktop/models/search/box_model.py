@@ -1,30 +1,54 @@
 """Reads what is typed in the search box against the library, off the window's thread."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
+from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from goed_desktop.library.features import FEATURES
-from goed_desktop.library.photos import Photos
 from goed_desktop.models.library.library_model import LibraryModel
+from goed_desktop.models.search.results_model import ResultsModel
+from goed_desktop.models.search.search_model import SearchModel
 from goed_desktop.models.worker import Worker
-from goed_desktop.search.box.parser import Parsed, parse
+from goed_desktop.search.box.enter import Draft, read, reworded
 from goed_desktop.search.box.suggestions import Suggestion, saved_searches, suggest
 from goed_desktop.search.box.vocabulary import Vocabulary
-from goed_desktop.search.query.scope import Scope
+from goed_desktop.search.query.query import Query
+from goed_desktop.search.query.scope import Scope, Within
+from goed_desktop.search.session import Need
 from goed_desktop.storage.store import Store
 
 
+class Earlier(NamedTuple):
+    """The search that was open when the user typed."""
+
+    id: int
+    query: Query
+    matches: Within
+
+
 class BoxModel(QObject):
-    """Suggests as the user types, and splits the text into chips and words at Enter."""
+    """Suggests as the user types, and hands what was entered to the open search."""
 
     suggested = Signal(object)
+    understood = Signal(object)
+    """The box's contents as a query, before anything is done with it."""
+    needs_model = Signal(object)
+    """With what to call if the user agrees to download the model for words."""
+    offered = Signal(bool)
+    """`earlier` has changed; true if a new search has already taken its place."""
     failed = Signal(str)
 
-    def __init__(self, store: Store, library: LibraryModel, parent: QObject) -> None:
-        super().__init__(parent)
-        self._store, self._library = store, library
+    def __init__(
+        self, store: Store, library: LibraryModel, search: SearchModel, results: ResultsModel
+    ) -> None:
+        super().__init__(search)
+        self._store, self._library, self._search, self._results = store, library, search, results
+        self.earlier: Earlier | None = None
+        search.changed.connect(self._query_changed)
         self._suggester, self._parser = Worker(self), Worker(self)
         self._parser.failed.connect(self.failed)
         self._known: dict[Scope, Vocabulary] = {}
@@ -45,18 +69,58 @@ class BoxModel(QObject):
         self._suggester.cancel()
         self.suggested.emit([])
 
-    def parse(self, text: str, plain: str, then: Callable[[Parsed], object]) -> None:
-        known, has_network = (
-            self._vocabulary(Scope()),
-            self._library.has_words or FEATURES["words"].is_ready(),
-        )
+    def note_typing(self, text: str) -> None:
+        is_new = text.strip() not in ("", self._search.query.text)
+        self._offer(self._open_search() if is_new else None)
+
+    def enter(self, draft: Draft, then: Callable[[Query], None] | None = None) -> None:
+        """`then` is `search_within` or `reword`, if the words are not to start a search."""
+        known, now = self._vocabulary(Scope()), self._search.query
+        has_network = self._library.has_words or FEATURES["words"].is_ready()
         self.stop_suggesting()
-        self._parser.submit(lambda _: parse(text, known, plain, has_network=has_network), then)
+        use = partial(self._use, then, may_use_words=has_network)
+        self._parser.submit(lambda _: read(draft, now, known, has_network=has_network), use)
+
+    def search_within(self, typed: Query) -> None:
+        if earlier := self.earlier:
+            self._search.start(replace(typed, scope=replace(typed.scope, within=earlier.matches)))
+
+    def reword(self, typed: Query) -> None:
+        if earlier := self.earlier:
+            self._search.reword(earlier.id, earlier.query, reworded(typed, earlier.query))
+
+    def _use(self, then: Callable[[Query], None] | None, typed: Query, may_use_words: bool) -> None:
+        self.understood.emit(typed)
+        if typed.has_words and not may_use_words:
+            self.needs_model.emit(partial(self._use, then, typed, True))
+            return
+        if typed.has_words and not self._library.has_words:
+            self._library.use_words(True)
+        if then and not typed.marks:
+            then(typed)
+            return
+        earlier, search = self._open_search(), self._search
+        search.enter(typed)
+        is_new = earlier and search.id != earlier.id and (typed.text or search.query.examples)
+        self._offer(earlier if is_new else None, entered=True)
+
+    def _open_search(self) -> Earlier | None:
+        if (search := self._search).id is None:
+            return None
+        hashes = self._results.results.tiles.photos.hash[self._results.matches]
+        return Earlier(search.id, search.query, Within(search.title, tuple(hashes.tolist())))
+
+    def _offer(self, earlier: Earlier | None, *, entered: bool = False) -> None:
+        self.earlier = earlier
+        self.offered.emit(entered)
+
+    def _query_changed(self, need: Need) -> None:
+        if need & (Need.ANOTHER_SEARCH | Need.QUESTIONS):  # Not at a mark: the photos would move.
+            self._offer(None)
 
     def _vocabulary(self, scope: Scope) -> Vocabulary:
-        photos: Photos = self._library.inventory.photos
         for old in self._known.keys() - {scope, Scope()}:
             del self._known[old]
         if scope not in self._known:
-            self._known[scope] = Vocabulary(photos, scope, date.today())
+            self._known[scope] = Vocabulary(self._library.inventory.photos, scope, date.today())
         return self._known[scope]

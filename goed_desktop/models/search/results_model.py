@@ -1,7 +1,6 @@
 """Keeps the results in step with the open search and the library."""
 
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -13,20 +12,28 @@ from goed_desktop.base.progress import Progress
 from goed_desktop.models.library.library_model import LibraryModel
 from goed_desktop.models.search.history import History, Reversal
 from goed_desktop.models.search.search_model import SearchModel
-from goed_desktop.models.search.session_model import SessionModel
+from goed_desktop.models.search.session_model import Job, SessionModel
 from goed_desktop.models.search.snapshot import Snapshot
-from goed_desktop.search.display.results import Arrangement, Results, Show, browse, looked_at
+from goed_desktop.search.display.results import (
+    Arrangement,
+    Results,
+    Show,
+    arranged,
+    browse,
+    looked_at,
+)
 from goed_desktop.search.display.tiles import Sort
 from goed_desktop.search.index import Index
 from goed_desktop.search.query.follow import moves_of
-from goed_desktop.search.session import Need, Reply, Request, compute
+from goed_desktop.search.query.query import Query
+from goed_desktop.search.session import Need, Request, Shown, compute
 from goed_desktop.storage.store import Store
 
 _SEARCH = "search"
 
 
 class ResultsModel(SessionModel):
-    """The Search tab's session, of one column."""
+    """The Search tab's session, of one column. It only reads the query."""
 
     failed = Signal(str)
 
@@ -44,14 +51,14 @@ class ResultsModel(SessionModel):
         self._waiting: frozenset[int] = frozenset()
         """The new matches of the gallery. Looking at them does not make them old."""
         self._matches: tuple[object, object, Ints] = None, None, np.empty(0, int)
-        self._started = self._next_reload = 0.0
+        self._heard = search.query
         self._worker.failed.connect(self._failed)
         self.changed.connect(self.note_look)
         search.changed.connect(self._query_changed)
-        library.opened.connect(self._library_opened)
+        library.opened.connect(self._clear)
         library.changed.connect(self.note_news)
         library.status_changed.connect(self._reload)
-        self._query_changed(Need.ANOTHER_SEARCH | Need.RANKING)
+        self._query_changed(Need.ANOTHER_SEARCH | Need.CORPUS | Need.RANKING)
 
     @property
     def results(self) -> Results:
@@ -71,12 +78,11 @@ class ResultsModel(SessionModel):
 
     def improve(self) -> None:
         """Leave the gallery for fresh questions, above all the results."""
-        self._search.amend(rounds=self._search.query.asked_anew().rounds)
-        self.session.say({_SEARCH: self._search.query}, Need.QUESTIONS)
+        self._search.ask_anew()
         self.arrange(show=Show.ALL, sort=Sort.USUAL)
 
     def show_gallery(self) -> None:
-        self.session.say(self.session.queries, Need.CORPUS)  # For what has been seen meanwhile.
+        self.session.say(Need.CORPUS)  # For what has been seen meanwhile.
         self.arrange(show=Show.ALBUM)
 
     def keep_new(self) -> None:
@@ -107,33 +113,30 @@ class ResultsModel(SessionModel):
     def _set_seen(self, search: int, seen: Ints) -> Reversal:
         before = self._store.seen(search)
         self._store.set_seen(search, seen)
-        self.session.say(self.session.queries, Need.CORPUS | Need.RANKING)
+        self.session.say(Need.CORPUS | Need.RANKING)
         self._send()
         return partial(self._set_seen, search, before)
 
     def _query_changed(self, need: Need) -> None:
-        search, outcome, before = self._search, self.results.outcome, self.session.queries
+        search, before, self._heard = self._search, self._heard, self._search.query
         if Need.ANOTHER_SEARCH in need:
             show = Show.ALBUM if search.name else Show.ALL
             self.session.arrangement = Arrangement(
                 show, Sort.OLDEST if search.query.is_list else Sort.USUAL
             )
             self._waiting = frozenset()
-        elif outcome:
-            search.amend(cut=outcome.held_cut(search.query))
-        if not before or search.query.has_words != before[_SEARCH].has_words:
+        elif outcome := self.results.outcome:
+            search.hold_cut(outcome)
+        if search.query.has_words != before.has_words:
             need |= Need.CORPUS
+        if search.query.scope != before.scope:
+            need |= Need.FROM_TOP
         self._library.look_at(search.query.scope.folder)
-        self.session.say({_SEARCH: search.query}, need)
+        self.session.say(need)
         self._send()
-
-    def _library_opened(self) -> None:
-        self._next_reload = 0
-        self._clear()
 
     def _reload(self, *, has_news: bool = False) -> None:
         self._has_news |= has_news
-        # While indexing, new photos come faster than a large corpus can be built.
         is_growing = self._library.indexing and not self._library.paused
         is_early = time.monotonic() < self._next_reload or (
             self.busy and Need.CORPUS in self.session.due
@@ -141,30 +144,22 @@ class ResultsModel(SessionModel):
         if self._has_news and not (is_growing and is_early):
             need, may_wait = Need.CORPUS | Need.RANKING, not self._expected
             self._has_news, self._expected = False, self._expected and not self._library.complete
-            self.session.say(self.session.queries, need, may_wait=may_wait)
+            self.session.say(need, may_wait=may_wait)
             self._send()
 
     def _can_compute(self) -> bool:
         return bool(self._library.index)
 
-    def _job(self, request: Request) -> Callable[[Progress], Reply]:
-        how, search = self.arrangement, self._search
-        if Need.CORPUS in request.need:
-            self._started = time.monotonic()
-            if search.name and search.id is not None:
-                how = self.session.arrangement = replace(how, seen=self._store.seen(search.id))
-        request = replace(request, queries={_SEARCH: search.query}, arrangement=how)
-        assert self._library.index
-        return partial(_answer, request, self._library.index, self._library.snapshot)
+    def _job(self, request: Request) -> Job:
+        search, library = self._search, self._library
+        if Need.CORPUS in request.need and search.name and search.id is not None:
+            self.session.arrangement = replace(self.arrangement, seen=self._store.seen(search.id))
+        assert library.index
+        request = replace(request, arrangement=self.arrangement)
+        return partial(_answer, request, search.query, library.index, library.snapshot)
 
-    def _store_reply(self, reply: Reply) -> None:
-        if reply.moves:
-            self._search.follow(reply.moves)
-        # A list of no photos was slow only because the program was starting.
-        if self._started and (len(self.results.tiles.photos) or not self._search.query.is_empty):
-            self._next_reload = time.monotonic() + 10 * (time.monotonic() - self._started)
-        self._started = 0
-        self._search.amend(rounds=self.results.rounds)
+    def _received(self) -> None:
+        self._search.adopt(self.results)
         self.failed.emit(self.results.problem)
 
     def _failed(self, message: str) -> None:
@@ -172,27 +167,19 @@ class ResultsModel(SessionModel):
         self.failed.emit(message)
 
 
-def _answer(request: Request, index: Index, library: Snapshot, progress: Progress) -> Reply:
-    query, last = request.queries[_SEARCH], request.last.get(_SEARCH, Results()).outcome
+def _answer(request: Request, query: Query, index: Index, library: Snapshot, _: Progress) -> Shown:
+    how, last = request.arrangement, request.last.get(_SEARCH, Results())
     if query.is_empty:
-        assert request.arrangement
-        if request.arrangement.show is Show.ALBUM:
-            return Reply(request.number, {})
-        scope, sort = replace(query.scope, offline=True), request.arrangement.sort
-        return Reply(request.number, {_SEARCH: browse(library.inventory.photos, scope, sort)})
-    corpus = last.corpus if last else index.corpus(words=query.has_words)
-    moves = moves_of(query) if library.complete and not last else None
-    query = (query.followed(moves) if moves else query).on_any_drive()
-    if waiting := query.has_words and "words" not in corpus.space.blocks:
-        query = replace(query, text="", avoid="")
-    results = Results(rounds=query.rounds)
-    if len(corpus) and not query.is_empty:
-        # The open questions may be of photos that have gone, or of another library.
-        are_gone = (corpus.photos.by_hash.first(list(query.questions)) < 0).all()
-        if are_gone and (library.complete or not query.questions):
-            query = query.next_round()
-        request = replace(request, queries={_SEARCH: query}, reads_captions=True)
-        results = compute(request, {_SEARCH: corpus}, progress).results[_SEARCH]
+        photos, scope = library.inventory.photos, query.on_any_drive().scope
+        return {} if how.show is Show.ALBUM else {_SEARCH: browse(photos, scope, how.sort)}
+    corpus = last.outcome.corpus if last.outcome else index.corpus(words=query.has_words)
+    moves = moves_of(query) if library.complete and not last.outcome else None
+    query = query.followed(moves) if moves else query
+    # The open questions may be of photos that have gone, or of another library.
+    are_gone = len(corpus) and (corpus.photos.by_hash.first(list(query.questions)) < 0).all()
+    if are_gone and (library.complete or not query.questions):
+        query = query.next_round()
+    results = arranged(compute(corpus, query, last, request.need), how)
     if results.outcome and results.outcome.estimated:
         index.hurry(results.outcome.candidates())
-    return Reply(request.number, {_SEARCH: replace(results, waiting_for_words=waiting)}, moves)
+    return {_SEARCH: replace(results, moves=moves)}

@@ -16,10 +16,12 @@ from goed_desktop.models.search.history import History, Reversal
 from goed_desktop.models.worker import Worker
 from goed_desktop.retrieval.settings import Settings
 from goed_desktop.search.box.chips import chips_of, without_chips
+from goed_desktop.search.box.enter import entered
+from goed_desktop.search.display.results import Results
+from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.query.follow import signatures_for, signed
 from goed_desktop.search.query.query import Answer, Cut, Moves, Query
 from goed_desktop.search.query.sample import Box, Sample
-from goed_desktop.search.query.scope import Scope, Within
 from goed_desktop.search.session import Need
 from goed_desktop.storage.store import Store
 
@@ -27,7 +29,7 @@ MOST_EXAMPLES = 200
 
 
 class SearchModel(QObject):
-    """Turns what the user does into changes of the query."""
+    """The one owner of the open query: nothing else changes it."""
 
     changed = Signal(Need)
     stored = Signal()
@@ -47,6 +49,7 @@ class SearchModel(QObject):
         self.id: int | None = None
         self.query = Query()
         self.reload()
+        self.changed.connect(self._sign_new)
 
     @property
     def name(self) -> str | None:
@@ -73,9 +76,8 @@ class SearchModel(QObject):
 
     def start(self, query: Query, proposed_name: str = "") -> None:
         """Leave the open search, which stays among the recent ones, for a new one."""
-        self._go_to(
-            "New Search", None, replace(query, takes_all=False).next_round(), Need.QUESTIONS
-        )
+        query = replace(query, takes_all=False).next_round()
+        self._history.record("New Search", self._become(None, query, Need.QUESTIONS))
         self._suggested[self.id] = proposed_name
 
     def clear(self) -> None:
@@ -83,12 +85,12 @@ class SearchModel(QObject):
             self._history.record("Close Search", self.leave())
 
     def leave(self) -> Reversal:
-        return self._become(None, self._blank(), Need.NOTHING)
+        return self._become(None, self.query.blank())
 
     def open(self, search: int) -> None:
         if search != self.id and self._store.entry(search):
             query = self._store.change(search, Query.anywhere, quietly=True)
-            self._go_to("Open Search", search, query)
+            self._history.record("Open Search", self._become(search, query))
 
     def refresh(self) -> None:
         """Show what another window has done to this search."""
@@ -127,37 +129,24 @@ class SearchModel(QObject):
         examples = tuple(e.boxed(box) if _is_same(e, example) else e for e in self.query.examples)
         self._steer("Choose Part", examples=examples)
 
-    def search_for(
-        self, text: str, avoid: str, within: Within | None = None, scope: Scope | None = None
-    ) -> None:
-        """Start a new search. Words to avoid, or chips after the same words, refine the open one.
+    def search_for(self, text: str, avoid: str = "") -> None:
+        self.enter(self.query.blank(text=text, avoid=avoid, scope=self.query.scope))
 
-        If that is saved, they refine a copy.
-        """
-        text, avoid, query = text.strip(), avoid.strip(), self.query
-        scope = scope or query.scope
-        is_other = scope != query.scope or (query.text and not query.examples)
-        is_list = not text and is_other and chips_of(scope)
-        if within or (text and text != query.text) or is_list:
-            avoid = "" if avoid == query.avoid and not within else avoid
-            self.start(self._blank(text=text, avoid=avoid, scope=replace(scope, within=within)))
-        elif text != query.text and (self.name or not query.examples):
+    def enter(self, typed: Query) -> None:
+        query, is_new = entered(typed, self.query, is_saved=bool(self.name))
+        if not is_new:
+            self._steer("Change Words", **vars(query))
+        elif query == query.blank():
             self.clear()
-        elif self.name and (avoid, scope) != (query.avoid, query.scope):
-            self.start(replace(query, avoid=avoid, scope=scope, rounds=query.rounds[:-1]))
         else:
-            self._steer("Change Words", text=text, avoid=avoid, scope=scope)
+            self.start(query)
 
-    def search_from(self, yeses: Iterable[Sample], scope: Scope) -> None:
-        self.start(self._blank(scope=replace(scope, within=None)).marked(yeses, Answer.YES))
-
-    def reword(self, search: int, before: Query, text: str, avoid: str, scope: Scope) -> None:
-        """Give a search other words and keep its marks. If it was dropped, it was `before`."""
+    def reword(self, search: int, before: Query, after: Query) -> None:
+        """Give a search the words and filters of `after`. If it was dropped, it was `before`."""
         with self._history.as_one("Change Words"):
             if search != self.id:
-                self._go_to("Open Search", search, before)
-            scope = replace(scope, within=before.scope.within)
-            self._steer("Change Words", text=text.strip(), avoid=avoid.strip(), scope=scope)
+                self._history.record("Open Search", self._become(search, before))
+            self._steer("Change Words", text=after.text, avoid=after.avoid, scope=after.scope)
 
     def set_method(self, method: str, settings: Settings | None = None) -> None:
         self._steer("Change Method", method=method, settings=settings or self.query.settings)
@@ -186,7 +175,20 @@ class SearchModel(QObject):
         if (before := self.query) != (after := replace(before, **parts)):
             self._change(lambda now: now.merged(before, after), quietly=True)
 
-    def follow(self, moves: Moves) -> None:
+    def ask_anew(self) -> None:
+        self.amend(rounds=self.query.asked_anew().rounds)
+        self.changed.emit(Need.QUESTIONS)
+
+    def adopt(self, results: Results) -> None:
+        """Take in the questions that were chosen, and where the marked photos were found."""
+        if results.moves:
+            self._follow(results.moves)
+        self.amend(rounds=results.rounds)
+
+    def hold_cut(self, shown: Outcome) -> None:
+        self.amend(cut=shown.held_cut(self.query))
+
+    def _follow(self, moves: Moves) -> None:
         if edited := {old: now for old, now in moves.samples.items() if now[0].hash != old}:
             self._moves.append(Moves(edited))
         self._change(lambda now: now.followed(moves), quietly=True)
@@ -208,11 +210,7 @@ class SearchModel(QObject):
         else:  # What is like a photo is rarely only in the folder or list that it came from.
             scope = replace(self.query.scope, folder=None, within=None)
             scope = without_chips(scope, chips_of(scope))
-            self.start(self._blank(examples=examples, scope=scope))
-
-    def _blank(self, **parts: Any) -> Query:
-        query = self.query
-        return replace(Query(method=query.method, settings=query.settings), **parts)
+            self.start(self.query.blank(examples=examples, scope=scope))
 
     def _steer(self, title: str, **parts: Any) -> None:
         """Change what the search is after, which calls for other questions."""
@@ -220,7 +218,7 @@ class SearchModel(QObject):
         if query == self.query:
             return
         if self.id is not None and query.is_empty and not self.name:
-            self._go_to(title, None, replace(query, rounds=(), cut=None))
+            self._history.record(title, self._become(None, replace(query, rounds=(), cut=None)))
         else:
             self.edit(title, query.asked_anew(), Need.RANKING | Need.QUESTIONS)
 
@@ -228,15 +226,12 @@ class SearchModel(QObject):
         if self.id is None and query.is_empty:  # Browsing is neither stored nor undone.
             self.query = query
             self.changed.emit(need)
+        elif self.id is None:
+            self._history.record(title, self._become(None, query, need))
         elif query != self.query or Need.QUESTIONS in need:
-            self._go_to(title, self.id, query, need)
+            self._history.record(title, self._step(self.query, query, need))
 
-    def _go_to(
-        self, title: str, search: int | None, query: Query, need: Need = Need.NOTHING
-    ) -> None:
-        self._history.record(title, self._become(search, query, need))
-
-    def _become(self, search: int | None, query: Query, need: Need) -> Reversal:
+    def _become(self, search: int | None, query: Query, need: Need = Need.NOTHING) -> Reversal:
         store, left, before = self._store, self.id, self.query
         if search is not None and search == left:
             return self._step(before, query, need)
@@ -249,7 +244,7 @@ class SearchModel(QObject):
             if left is not None:
                 store.delete(left, if_unused=True)
         self.id, self.query = search, query
-        self._announce(need | Need.ANOTHER_SEARCH | Need.CORPUS | Need.RANKING)
+        self.changed.emit(need | Need.ANOTHER_SEARCH | Need.CORPUS | Need.RANKING)
         self.stored.emit()
         return partial(self._become, left, before, Need.RANKING)
 
@@ -258,7 +253,7 @@ class SearchModel(QObject):
         for moves in self._moves[len(self._moves) if heard is None else heard :]:
             before, after = before.followed(moves), after.followed(moves)
         self._change(lambda now: now.merged(before, after))
-        self._announce(need if self.query == after else need | Need.RANKING)
+        self.changed.emit(need if self.query == after else need | Need.RANKING)
         search, heard = self.id, len(self._moves)
 
         def undo() -> Reversal:
@@ -271,15 +266,14 @@ class SearchModel(QObject):
 
         return undo
 
-    def _announce(self, need: Need) -> None:
-        self.changed.emit(need)
+    def _sign_new(self) -> None:
         tried, now = self._unsigned, time.time()
         if new := [s for s in self.query.samples if not (s.signature or s.hash in tried)]:
             self._signer.submit(lambda _: signatures_for(new, now), partial(self._sign, new))
 
     def _sign(self, samples: list[Sample], moves: Moves) -> None:
         self._unsigned |= {sample.hash for sample in samples} - moves.samples.keys()
-        self.follow(moves)
+        self._follow(moves)
 
 
 def _is_same(one: Sample, other: Sample) -> bool:

@@ -11,7 +11,6 @@ from goed_desktop.arrays import Floats, Ints, Mask
 from goed_desktop.arrays.matrix import Joined, Matrix
 from goed_desktop.arrays.parts import Parts
 from goed_desktop.arrays.quantised import Quantised, stacked
-from goed_desktop.base.errors import UserError
 from goed_desktop.library.cache.estimates import with_estimates
 from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.features import FEATURES, Feature, feature_key
@@ -20,9 +19,10 @@ from goed_desktop.retrieval.phrase import Phrase
 from goed_desktop.retrieval.space import Space
 from goed_desktop.search.corpus.describe import Described, described
 from goed_desktop.search.corpus.moments import Moments
-from goed_desktop.search.corpus.phrases import phrase_of
 from goed_desktop.search.corpus.stacks import find_stacks
 from goed_desktop.search.query.sample import REGIONS, Box, Sample
+
+_OF_THE_PICTURE = ("hash", "format", "width", "height", "measurements", "video", "duration")
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +92,11 @@ class Corpus:
         taken = replace(self, photos=photos, space=space, moments=moments)
         return replace(taken, stacks=first[stack], estimated=self.estimated[rows])
 
+    def unlabelled(self) -> Self:
+        """With only what the pictures show: no folder, name or fact can give a topic away."""
+        kept = {name: getattr(self.photos, name) for name in _OF_THE_PICTURE}
+        return replace(self, photos=replace(Photos.unnamed(len(self)), **kept))
+
     @cached_property
     def stacked(self) -> Ints:
         """The rows that share a stack with another."""
@@ -158,13 +163,6 @@ class Corpus:
         for each in found.values():  # Described on two computers, a photo's regions may differ.
             each.counts[each.counts < most] = 0
         return found
-
-    def phrase_of(self, text: str) -> Phrase | None:
-        if not text.strip():
-            return None
-        if "words" not in self.space.blocks:
-            raise UserError("Searching by words needs the words features")
-        return phrase_of(text)
 
     def direction_of(self, phrase: Phrase | None) -> Floats | None:
         if phrase is None:

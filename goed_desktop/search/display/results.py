@@ -15,7 +15,7 @@ from goed_desktop.retrieval.order import best_rows
 from goed_desktop.search.display.tiles import Sort, Tiles, sorted_rows
 from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.query.comparison import Rounds
-from goed_desktop.search.query.query import Answer, Cut, Query
+from goed_desktop.search.query.query import Answer, Cut, Moves, Query
 from goed_desktop.search.query.scope import Scope
 
 
@@ -66,12 +66,15 @@ class Results:
     """The hashes that the last round's answers have made matches."""
     at_round_start: Mask | None = None
     """The matches when the open questions were asked."""
+    begins_round: bool = False
     lone: Mask | None = None
     """The rows that are matches here and in no other column."""
     seconds: float = 0
     """What it took to rank, and to choose this round's questions."""
     problem: str = ""
     waiting_for_words: bool = False
+    moves: Moves | None = None
+    """What the query's photos have become, if the corpus was loaded anew."""
 
     @property
     def scores(self) -> Floats | None:
@@ -114,11 +117,11 @@ def browse(photos: Photos, scope: Scope, sort: Sort) -> Results:
     return Results(Tiles(photos, rows).headed(Sort.NEWEST), len(rows))
 
 
-def arranged(results: Results, how: Arrangement, alone: Mask | None) -> Results:
+def arranged(results: Results, how: Arrangement, alone: Mask | None = None) -> Results:
     """With its tiles. `alone` are the rows that just one of several columns calls a match."""
     if not (outcome := results.outcome):
         return results
-    corpus, order = outcome.corpus, outcome.order
+    corpus, order, results = outcome.corpus, outcome.order, _with_news(results, outcome)
     new = frozenset() if how.seen is None else new_matches(outcome, how.seen)
     results = replace(results, new=new, lone=None if alone is None else alone & outcome.is_match)
     rows = order if how.show is Show.ALL else order[_is_shown(results, outcome, how.show)[order]]
@@ -137,15 +140,14 @@ def arranged(results: Results, how: Arrangement, alone: Mask | None) -> Results:
     return replace(results, tiles=tiles.headed(how.sort), files=len(rows))
 
 
-def with_news(results: Results, last: Results, *, is_next_round: bool) -> Results:
-    """With what the last round has added. Both are of one corpus and search."""
-    assert results.outcome
-    matches, before = results.outcome.is_match, last.at_round_start
+def _with_news(results: Results, outcome: Outcome) -> Results:
+    """With what the last round has added."""
+    matches, before = outcome.is_match, results.at_round_start
     if before is None:
         return replace(results, at_round_start=matches)
-    if not is_next_round:
-        return replace(results, joined=last.joined, at_round_start=before)
-    hashes = results.outcome.corpus.photos.hash[matches & ~before & (results.outcome.answers == 0)]
+    if not results.begins_round:
+        return results
+    hashes = outcome.corpus.photos.hash[matches & ~before & (outcome.answers == 0)]
     return replace(results, joined=frozenset(hashes.tolist()), at_round_start=matches)
 
 

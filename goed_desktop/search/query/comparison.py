@@ -19,8 +19,15 @@ class Comparison:
     marked: Mapping[int, int] = field(default_factory=dict)
     """The round of each mark made while comparing. Other marks are known to every column."""
 
+    def rounds_of(self, column: str) -> Rounds:
+        return (*self.past.get(column, ()), self.open.get(column, ()))
+
     def asked_by(self, column: str) -> set[int]:
-        return set(self.open.get(column, ())).union(*self.past.get(column, ()))
+        return {hash for asked in self.rounds_of(column) for hash in asked}
+
+    def hidden_from(self, column: str) -> set[int]:
+        """The answers that it may not learn from in a fair race: those to others' questions."""
+        return self.marked.keys() - self.asked_by(column)
 
     def noting(self, fresh: Iterable[int]) -> Self:
         """With these first marks on their photos."""

@@ -123,6 +123,11 @@ class Query:
         return [*self.examples, *(mark.sample for mark in self.marks.values())]
 
     @property
+    def aim(self) -> object:
+        """What it is after, marks apart."""
+        return [(each.hash, each.box) for each in self.examples], self.text, self.avoid, self.scope
+
+    @property
     def landmarks(self) -> tuple[int, ...]:
         """The hashes that it holds on to besides its samples."""
         within = self.scope.within.hashes if self.scope.within else ()
@@ -133,6 +138,10 @@ class Query:
             return mark.answer
         return Answer.YES if any(each.hash == hash for each in self.examples) else None
 
+    def blank(self, **parts: Any) -> Self:
+        """Another search by the same method."""
+        return type(self)(method=self.method, settings=self.settings, **parts)
+
     def next_round(self) -> Self:
         return replace(self, rounds=(*filter(None, self.rounds), ()))
 
@@ -142,7 +151,6 @@ class Query:
         return replace(self, rounds=self.rounds if is_begun else self.rounds[:-1]).next_round()
 
     def on_any_drive(self) -> Self:
-        """The window shows offline photos too."""
         return replace(self, scope=replace(self.scope, offline=True))
 
     def anywhere(self) -> Self:

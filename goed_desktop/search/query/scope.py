@@ -11,7 +11,7 @@ from goed_desktop.base.errors import UserError
 from goed_desktop.base.paths import absolute
 from goed_desktop.library.photos import Photos
 
-FORMATS = ("JPEG", "HEIC", "RAW", "PNG", "WebP", "AVIF", "JXL", "TIFF", "GIF", "BMP")
+FORMATS = ("JPEG", "HEIC", "RAW", "PNG", "WebP", "AVIF", "JXL", "TIFF", "GIF", "BMP", "PSD", "JP2")
 MEDIA = ("photos", "videos")
 _EARTH_RADIUS_KM = 6371
 _DAY = 86400

@@ -1,6 +1,5 @@
 """The one box: chips for what is known, then words for the network."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -8,9 +7,10 @@ from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence,
 from PySide6.QtWidgets import QLineEdit
 
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.search.box.chips import Chip, chips_of, with_chips, without_chips
-from goed_desktop.search.box.parser import Parsed
+from goed_desktop.search.box.chips import Chip, chips_of
+from goed_desktop.search.box.enter import Draft
 from goed_desktop.search.box.suggestions import Suggestion
+from goed_desktop.search.query.query import Query
 from goed_desktop.search.query.scope import Scope
 from goed_desktop.search.session import Need
 from goed_desktop.views.box.chip_row import ChipRow
@@ -48,7 +48,7 @@ class SearchBox(WordsBox):
         super().__init__("Words to search for", _PROMPT, "search", commands)
         self._model, self._search = workspace.box, workspace.search
         self._chips = chips_of(self._search.query.scope)
-        self._picked: list[Chip] = []
+        self._picked: tuple[Chip, ...] = ()
         self._plain = ""
         self._scope, self._is_all_selected = self._search.query.scope, False
         self.chip_row, self.suggestions = ChipRow(self), SuggestionList(self)
@@ -58,26 +58,16 @@ class SearchBox(WordsBox):
         self.suggestions.picked.connect(self._pick)
         self.textEdited.connect(self._edited)
         self._model.suggested.connect(self.suggestions.offer)
+        self._model.understood.connect(self._show)
         self._search.changed.connect(self._query_changed)
 
     @property
     def scope(self) -> Scope:
-        """The open search's, with the box's chips in place of its own."""
-        now = self._search.query.scope
-        return with_chips(without_chips(now, chips_of(now)), self._chips)
+        return Draft("", chips=tuple(self._chips)).scope(self._search.query.scope)
 
-    def read(self, then: Callable[[Parsed, Scope], object]) -> None:
-        """Split the text into words and chips, which join those in the box."""
-        scope, picked, self._picked = self.scope, self._picked, []
-        plain, self._plain = f"{self._search.query.text} \n{self._plain}", ""
-
-        def parsed(found: Parsed) -> None:
-            whole = with_chips(scope, [*found.chips, *picked])
-            self.setText(found.words)
-            self._show_chips(chips_of(whole))
-            then(found, whole)
-
-        self._model.parse(self.text(), plain, parsed)
+    def take_draft(self, avoid: str) -> Draft:
+        picked, plain, self._picked, self._plain = self._picked, self._plain, (), ""
+        return Draft(self.text(), avoid, tuple(self._chips), picked, plain)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, was_selected = event.key(), self._is_all_selected
@@ -119,8 +109,7 @@ class SearchBox(WordsBox):
     def _give_up(self) -> None:
         """Close the suggestions or, with none, go back to the search that is on show."""
         if not self.suggestions.isVisible():
-            self._show_chips(chips_of(self._search.query.scope))
-            self.setText(self._search.query.text)
+            self._show(self._search.query)
             self.textEdited.emit(self.text())
         self._model.stop_suggesting()
 
@@ -135,7 +124,7 @@ class SearchBox(WordsBox):
             self._search.open(offer.search)
             self.setText(self._search.query.text)
             return
-        self._picked = [offer.chip] if offer.chip else []
+        self._picked = (offer.chip,) if offer.chip else ()
         self.setText(offer.rest)
         self.returnPressed.emit()
 
@@ -158,6 +147,10 @@ class SearchBox(WordsBox):
         before, self._scope = self._scope, self._search.query.scope
         if Need.ANOTHER_SEARCH in need or replace(before, within=self._scope.within) != self._scope:
             self._show_chips(chips_of(self._scope))
+
+    def _show(self, query: Query) -> None:
+        self.setText(query.text)
+        self._show_chips(chips_of(query.scope))
 
     def _show_chips(self, chips: list[Chip], *, selected: bool = False) -> None:
         self._chips, self._is_all_selected = chips, selected

@@ -1,5 +1,6 @@
 """What the search is after: words, examples, and the method."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -34,7 +35,6 @@ _CHIP = QSize(40, 30)
 class QueryBar(QWidget):
     """The bar above the photos. It also takes whatever is dropped or pasted on the window."""
 
-    words_typed = Signal()
     words_entered = Signal()
 
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
@@ -46,7 +46,8 @@ class QueryBar(QWidget):
         self.avoid.setMaximumWidth(130)
         self.words.setMinimumWidth(180)
         for box in (self.words, self.avoid):
-            box.textEdited.connect(self.words_typed)
+            box.textEdited.connect(lambda: workspace.box.note_typing(self.words.text()))
+            box.returnPressed.connect(self.enter)
             box.returnPressed.connect(self.words_entered)
         self.method = method_choice("Method", search.set_method)
         self._chips, self._shown = row(gap=2), Query()
@@ -73,6 +74,9 @@ class QueryBar(QWidget):
         workspace.saved.changed.connect(self._show_saved)
         self._show_query(Need.ANOTHER_SEARCH)
         self._show_saved()
+
+    def enter(self, then: Callable[[Query], None] | None = None) -> None:
+        self._workspace.box.enter(self.words.take_draft(self.avoid.text()), then)
 
     def show_method(self, is_shown: bool) -> None:
         for widget in (self.method, self._settings):
