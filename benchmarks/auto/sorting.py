@@ -19,7 +19,6 @@ from goed_desktop.organise import sorting
 from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.query.sample import Sample
 from goed_desktop.search.search import Search
-from goed_desktop.search.session import Need, Request
 
 ALBUMS, ROUND, MOST_ANSWERS = sized(6, 3), 5, sized(120, 15)
 """Both ways learn after every five answers."""
@@ -73,8 +72,7 @@ def separately(corpus, wanted, queries, answers):
 def together(corpus, wanted, queries, answers):
     curve = []
     for _ in range(answers // ROUND + 1):
-        request = Request(0, dict(enumerate(queries)), Need.RANKING, None, {})
-        results = list(sorting.compute(request, corpus).results.values())
+        results = list(sorting.compute(corpus, dict(enumerate(queries)), {}).values())
         curve.append(np.mean(list(map(f1, (r.outcome.is_match for r in results), wanted))))
         for row in results[0].questions.rows[:ROUND]:
             queries = [

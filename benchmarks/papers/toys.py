@@ -47,7 +47,7 @@ def unstable_boundary(draws=100):
                 search.mark_rows(range(100, 103), Answer.NO)
                 questions.append(search.ask_rows(10))
                 if seed == 0 and method == "svm-active":
-                    panels.append(_boundary_panel(search.evidence(), questions[-1]))
+                    panels.append(_boundary_panel(search.outcome().evidence, questions[-1]))
             shares.append([np.isin(later, questions[0]).mean() for later in questions[1:]])
     return {"kept": kept, "panels": panels}
 
