@@ -66,7 +66,9 @@ def phrases(options):
     for folder, texts in NARROWER.items():
         corpus = sets.corpus_of(options.data / folder, *BOTH)
         for text, narrower in list(texts.items())[: sized(None, 1)]:
-            fewer = ", ".join(f"{each} {count(corpus, each)}" for each in narrower)
+            fewer = ", ".join(
+                f"{each} {count(corpus, each)}" for each in narrower[: sized(None, 1)]
+            )
             yield folder, f"{text} {count(corpus, text)}", fewer
 
 

@@ -45,7 +45,7 @@ def languages(options):
     columns["English"] = english
     columns |= {
         name: measured(t.split(", ")[: sized(None, len(topics))], topics)
-        for name, t in TRANSLATIONS.items()
+        for name, t in list(TRANSLATIONS.items())[: sized(None, 1)]
     }
     quality, absent = np.array([np.mean(each, axis=0) for each in columns.values()]).T
     yield "no marks", *columns

@@ -16,7 +16,7 @@ from goed_desktop.evaluation.protocols import PROTOCOLS
 from goed_desktop.evaluation.race import evaluate
 from goed_desktop.retrieval.settings import Settings
 
-TUNING_QUERIES = 40
+TUNING_QUERIES = sized(40, 1)
 
 _SVM = {"width": (0.25, 0.5, 1), "cost": (1, 10)}
 GRIDS = {
@@ -26,7 +26,7 @@ GRIDS = {
     "svm-active": _SVM,
     "lsrr": {"width": (0.5, 1), "ridge": (0.03, 1)},
 }
-WITH_REGIONS = ("rocchio", "svm")
+WITH_REGIONS = sized(("rocchio", "svm"), ("rocchio",))
 """These run with regions too, on `scenes`."""
 
 
@@ -62,10 +62,10 @@ def kept(options, name, compute):
 
 def race(options, case, half, method, variants=({},)):
     corpus, truth = case.library(options.data, half)
-    queries = TUNING_QUERIES if half == TUNING else case.queries
+    queries = TUNING_QUERIES if half == TUNING else sized(case.queries, 2)
     protocol = replace(
         PROTOCOLS["everyday"],
-        queries=sized(queries if case.queries else len(truth.topics), 2),
+        queries=queries if sized(case.queries, True) else len(truth.topics),
         start=case.start,
     )
     contenders = [Contender(str(each), corpus, method, Settings.of(each)) for each in variants]
