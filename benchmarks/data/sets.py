@@ -113,14 +113,15 @@ def play(corpus, truth, count, random, start="example", absent=False, wrong_rate
             search.mark_rows(asked[~believed[asked] & noes].tolist(), Answer.NO)
 
     for batch in held_out(truth.topics, len(corpus), count, random):
-        shared = corpus.subset(batch.database)
+        shared = corpus.subset(batch.database).unlabelled()
         for task in batch.tasks:
             wanted = np.isin(np.arange(len(corpus)), truth.topics[task.topic])
             kept = ~wanted if absent else batch.database
             click = click_on(corpus, task.example, task.topic) if start == "part" else None
             example = corpus.example(task.example, click)
             query = Query(text=task.topic) if start == "words" else Query((example,))
-            yield rounds(Search(corpus.subset(kept) if absent else shared, query), wanted[kept])
+            searched = corpus.subset(kept).unlabelled() if absent else shared
+            yield rounds(Search(searched, query), wanted[kept])
 
 
 def _half(truth, half):

@@ -5,7 +5,6 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QTabBar
 
-from goed_desktop.models.compare.pool import pool_of
 from goed_desktop.models.worker import Worker
 from goed_desktop.search.query.query import Answer
 from goed_desktop.search.search import Search
@@ -219,11 +218,7 @@ def test_the_map_outlines_each_columns_questions(user, compare):
     compare.answer_round(is_boat)
     asked = [set(grids.questions.tiles.rows.tolist()) for grids in compare.column_grids]
     user.click(compare.column_grids[2].questions, 0)
-    pool = pool_of(
-        compare.model.by_hand.ranked,
-        compare.model.by_hand.comparison,
-        compare.model.columns_model.columns,
-    )
+    pool = compare.model.pool()[1]()
     assert [set(pool.rows[picked].tolist()) for picked in pool.picks.values()] == asked
     assert not (pool.yes & pool.picks["SVM active"]).any()
 

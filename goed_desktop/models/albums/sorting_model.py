@@ -197,8 +197,7 @@ class SortingModel(SessionModel):
     def _note_looks(self) -> None:
         """What sorting has found is not new to the user."""
         for album, outcome in self._outcomes():
-            new = np.fromiter(album.new, np.int64)
-            self._store.see(album.id, np.setdiff1d(looked_at(outcome), new))
+            self._store.see(album.id, looked_at(outcome, album.new))
 
     def _outcomes(self) -> list[tuple[Album, Outcome]]:
         shown = ((each, self.session.shown.get(str(each.id), Results())) for each in self.albums)

@@ -15,6 +15,8 @@ from PySide6.QtGui import QImage
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from goed_desktop.evaluation.pool_map import PoolMap
+
 Drawing = Callable[["Figure"], object]
 _DOTS_AN_INCH = 96
 _matplotlib = Lock()  # Its style and its fonts are shared by all threads.
@@ -75,3 +77,12 @@ def render(drawing: Drawing, canvas: Canvas) -> QImage:
     image = image.convertToFormat(QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(canvas.ratio)
     return image
+
+
+def pool_drawing(pool: Callable[[], PoolMap]) -> Drawing:
+    def draw(figure: Figure) -> None:
+        from goed_desktop.evaluation.plots import draw_pool
+
+        draw_pool(figure, pool())
+
+    return draw

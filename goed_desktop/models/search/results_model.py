@@ -106,9 +106,7 @@ class ResultsModel(SessionModel):
             self.arrange(show=Show.ALL)
         elif search is not None and outcome and self._search.name and not self.session.due:
             self._waiting = self.results.new if self.is_gallery else self._waiting
-            self._store.see(
-                search, np.setdiff1d(looked_at(outcome), np.fromiter(self._waiting, np.int64))
-            )
+            self._store.see(search, looked_at(outcome, self._waiting))
 
     def _set_seen(self, search: int, seen: Ints) -> Reversal:
         before = self._store.seen(search)

@@ -1,5 +1,6 @@
 """All that one column shows: its questions, and its ranking laid out as tiles."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
@@ -157,11 +158,12 @@ def new_matches(outcome: Outcome, seen: Ints) -> frozenset[int]:
     return unseen and unseen.difference(edit_history().values())
 
 
-def looked_at(outcome: Outcome) -> Ints:
+def looked_at(outcome: Outcome, unseen: Iterable[int] = ()) -> Ints:
     """The matches and a wide margin, so that an old photo drifting over the line is not new."""
     near_top = best_rows(outcome.pinned_scores, outcome.allowed, 2 * outcome.matches + 200)
     lowest: float = outcome.pinned_scores[near_top].min(initial=np.inf)
-    return outcome.corpus.photos.hash[outcome.pinned_scores >= lowest]  # Filtered out or not.
+    hashes = outcome.corpus.photos.hash[outcome.pinned_scores >= lowest]  # Filtered out or not.
+    return np.setdiff1d(hashes, np.fromiter(unseen, np.int64))
 
 
 def _is_shown(results: Results, outcome: Outcome, show: Show) -> Mask:

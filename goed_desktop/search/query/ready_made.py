@@ -15,37 +15,12 @@ from goed_desktop.vision.measurements import Measurements, unpacked
 
 _SURE = 6
 _SCREENSHOT_NAMES = (
-    *("screenshot", "screen shot", "screen_shot", "bildschirmfoto", "capture d", "captura de"),
-    *(
-        "schermafbeelding",
-        "schermata",
-        "skärm",
-        "Снимок экрана",
-        "スクリーンショット",
-        "截屏",
-        "截图",
-        "스크린샷",
-    ),
+    "screenshot|screen shot|screen_shot|bildschirmfoto|capture d|captura de|schermafbeelding|"
+    "schermata|skärm|Снимок экрана|スクリーンショット|截屏|截图|스크린샷"
 )
 # Widths of phones, and heights of monitors, in pixels.
-_PHONES = (
-    640,
-    720,
-    750,
-    828,
-    1080,
-    1125,
-    1170,
-    1179,
-    1206,
-    1220,
-    1242,
-    1260,
-    1284,
-    1290,
-    1320,
-    1440,
-)
+_PHONES = (640, 720, 750, 828, 1080, 1125, 1170, 1179, 1206, 1220, 1242, 1260,
+           1284, 1290, 1320, 1440)  # fmt: skip
 _MONITORS = (720, 768, 800, 900, 1050, 1080, 1200, 1440, 1600, 1664, 1800, 1964, 2160, 2234, 2880)
 
 
@@ -107,7 +82,7 @@ def _document(photos: Photos, measured: Measurements) -> Floats:
 
 
 def _is_named_screenshot(photos: Photos) -> Mask:
-    pattern = re.compile(b"|".join(name.encode() for name in _SCREENSHOT_NAMES), re.IGNORECASE)
+    pattern = re.compile(_SCREENSHOT_NAMES.encode(), re.IGNORECASE)
     rows, named = np.flatnonzero(photos.camera == 0), np.zeros(len(photos), bool)
     places = [found.start() for found in pattern.finditer(photos.name[rows].tobytes())]
     named[rows[np.array(places, int) // photos.name.itemsize]] = True

@@ -17,7 +17,7 @@ from goed_desktop.models.compare import simulation
 from goed_desktop.models.compare.columns import Column
 from goed_desktop.models.compare.comparison import Comparison
 from goed_desktop.views.compare.chart import Chart
-from goed_desktop.views.compare.layout import MARGIN, duration
+from goed_desktop.views.compare.header import MARGIN, duration
 from goed_desktop.views.dialogs.simple import choose_files, choose_target
 from goed_desktop.views.widgets import (
     STRETCH,

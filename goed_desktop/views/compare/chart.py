@@ -6,11 +6,10 @@ from PySide6.QtCore import QObject, QPoint
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from goed_desktop.models.compare.charts import Canvas, Drawing, render
+from goed_desktop.models.compare.charts import Canvas, Drawing, pool_drawing, render
 from goed_desktop.models.compare.comparison import Comparison
-from goed_desktop.models.compare.pool import pool_drawing, viewpoint
 from goed_desktop.models.worker import Worker
-from goed_desktop.views.compare.layout import MARGIN
+from goed_desktop.views.compare.header import MARGIN
 from goed_desktop.views.grid.painting import paint_message
 from goed_desktop.views.theme import colours
 from goed_desktop.views.widgets import column, label
@@ -65,27 +64,27 @@ class MapPanel(QWidget):
 
     def __init__(self, comparison: Comparison) -> None:
         super().__init__()
-        self._model, self._columns_model = comparison.by_hand, comparison.columns_model
+        self._comparison, self._model = comparison, comparison.by_hand
         self.chart, self.caption = (
             Chart("Map of the pool", comparison),
             label("", "hint", wrap=True),
         )
         self.setLayout(column(self.chart, self.caption, margins=(MARGIN, 10, MARGIN, 10)))
         self._model.changed.connect(self._show_board)
-        self._columns_model.changed.connect(self.chart.clear)
+        comparison.columns_model.changed.connect(self.chart.clear)
         self._show_board()
 
     def _show_board(self) -> None:
-        ranked = self._model.ranked
-        if not ranked:
+        if not self._model.ranked:
             self.chart.clear("Nothing to map yet\nThe map shows the questions under By hand.")
             self.caption.clear()
             return
         self.chart.clear("Drawing the map…")
-        self.chart.draw(pool_drawing(ranked, self._model.comparison, self._columns_model.columns))
+        viewpoint, pool = self._comparison.pool()
+        self.chart.draw(pool_drawing(pool))
         advice = "" if self._model.comparison.round else " Answer a round to see the boundary."
         self.caption.setText(
-            f"Each dot is one of the most likely photos, as {viewpoint(ranked).title} sees them; "
+            f"Each dot is one of the most likely photos, as {viewpoint.title} sees them; "
             f"alike ones lie close. Outlines are each column's questions in round "
             f"{self._model.comparison.round + 1}.{advice}"
         )

@@ -9,7 +9,7 @@ from goed_desktop.models.compare.columns import Column, titles_of
 from goed_desktop.models.compare.comparison import Comparison
 from goed_desktop.search.display.results import Results, Show
 from goed_desktop.search.display.tiles import Tiles
-from goed_desktop.views.compare.layout import MARGIN
+from goed_desktop.views.compare.header import MARGIN
 from goed_desktop.views.grid.painting import ANSWERS
 from goed_desktop.views.grid.photo_grid import PhotoGrid
 from goed_desktop.views.widgets import ElidedLabel, column, row

@@ -11,7 +11,7 @@ from goed_desktop.search.display.results import Show
 from goed_desktop.search.query.query import Answer
 from goed_desktop.views.commands import Commands
 from goed_desktop.views.compare.column_grids import ColumnGrids
-from goed_desktop.views.compare.layout import duration, side_by_side
+from goed_desktop.views.compare.header import duration, side_by_side
 from goed_desktop.views.grid.photo_grid import PhotoGrid
 from goed_desktop.views.search.questions_panel import show_round_buttons
 from goed_desktop.views.widgets import STRETCH, ElidedLabel, button, choice, row, tooltip

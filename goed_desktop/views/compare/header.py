@@ -1,11 +1,11 @@
 """The top of a column: its method, features and settings, and how it is doing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
 
 from goed_desktop.base.text import megabytes
 from goed_desktop.evaluation.report import COLOURS
@@ -13,7 +13,6 @@ from goed_desktop.models.compare.columns import FEATURE_SETS, FEWEST, Column, fe
 from goed_desktop.models.compare.comparison import Comparison
 from goed_desktop.retrieval.methods import METHODS
 from goed_desktop.views.commands import Commands
-from goed_desktop.views.compare.layout import MARGIN
 from goed_desktop.views.dialogs.method_settings import MethodSettingsDialog
 from goed_desktop.views.dialogs.simple import confirm, present
 from goed_desktop.views.widgets import (
@@ -27,6 +26,7 @@ from goed_desktop.views.widgets import (
     tooltip,
 )
 
+MARGIN = 14
 _STEPS = 1000
 
 
@@ -134,3 +134,16 @@ class ColumnHeader(QWidget):
         shown, apply = self._column, lambda settings: self._change(settings=settings)
         self.settings.setChecked(bool(shown.tuning))  # Lit by changed settings, not by clicks.
         present(MethodSettingsDialog(self.window(), METHODS[shown.method], shown.settings, apply))
+
+
+def side_by_side(cells: Sequence[QWidget]) -> QFrame:
+    """Equally wide, whatever they hold."""
+    for cell in cells:
+        cell.setSizePolicy(QSizePolicy.Policy.Ignored, cell.sizePolicy().verticalPolicy())
+    frame = QFrame()
+    frame.setLayout(row(*cells, gap=0))
+    return frame
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{max(1, round(1000 * seconds))} ms"

@@ -13,8 +13,7 @@ from goed_desktop.views.commands import Commands
 from goed_desktop.views.compare.auto_panel import AutoPanel
 from goed_desktop.views.compare.chart import MapPanel
 from goed_desktop.views.compare.hand_panel import HandPanel
-from goed_desktop.views.compare.header import ColumnHeader
-from goed_desktop.views.compare.layout import MARGIN, side_by_side
+from goed_desktop.views.compare.header import MARGIN, ColumnHeader, side_by_side
 from goed_desktop.views.grid.painting import SIMILAR
 from goed_desktop.views.grid.photo_grid import PhotoGrid
 from goed_desktop.views.widgets import STRETCH, ElidedLabel, button, column, label, row, tab_bar
