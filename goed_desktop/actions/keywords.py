@@ -12,7 +12,11 @@ from goed_desktop.actions.sidecars import Sidecars, families
 from goed_desktop.actions.steps import Step, Write
 from goed_desktop.base.errors import UserError
 from goed_desktop.library.companions import fold
+from goed_desktop.library.facts.reader import read_facts
 from goed_desktop.media.formats import is_raw_name
+from goed_desktop.media.metadata import fields
+from goed_desktop.media.metadata.sidecar import Note, read_sidecar
+from goed_desktop.media.metadata.xmp import xmp_facts
 
 
 def write_keyword(runner: Runner, paths: Iterable[Path], keyword: str) -> ActionResult:
@@ -42,24 +46,49 @@ def _steps(photo: Path, family: list[Path], sidecars: Sidecars, keyword: str) ->
     stems = [photo.name, photo.stem] if is_raw else [photo.name]
     existing = [file for file in sidecars.named_for(photo) if file.suffix.lower() == ".xmp"]
     packets = {file: file.read_bytes() for file in existing}
-    steps, companions = [], sidecars.of(family)
-    for file, packet in packets.items():
-        if is_raw or not companions[file].shared:  # Or it would tag another photo.
-            tagged = xmp.with_keyword(packet or _seed(photo, packets.values()), keyword)
-            if tagged != packet and not os.access(file, os.W_OK):
-                raise UserError("its sidecar is read-only")
-            steps.append(Write(file.resolve(), packet.decode(), tagged.decode()))
-    present = {fold(file.stem) for file in existing}
-    if missing := [stem for stem in stems if fold(stem) not in present]:
-        tagged = xmp.with_keyword(_seed(photo, packets.values()), keyword)
-        steps += [Write(photo.with_name(f"{stem}.xmp"), None, tagged.decode()) for stem in missing]
+    companions, present = sidecars.of(family), {fold(file.stem) for file in existing}
+    # A shared one would tag another photo.
+    files = [file for file in existing if is_raw or not companions[file].shared]
+    files += [photo.with_name(f"{stem}.xmp") for stem in stems if fold(stem) not in present]
+    # The others repeat Lightroom's, so that taking the keyword out of any one removes it.
+    source = next((file for file in files if is_raw and fold(file.stem) == fold(photo.stem)), None)
+    steps = []
+    for file in files:
+        old = packets.get(file)
+        tagged = _tagged(old or _seed(photo, packets), keyword, None if file == source else source)
+        if old is not None and tagged != old and not os.access(file, os.W_OK):
+            raise UserError("its sidecar is read-only")
+        if old is None:
+            steps.append(Write(file, None, tagged.decode()))
+        else:
+            steps.append(Write(file.resolve(), old.decode(), tagged.decode()))
     return steps
 
 
-def _seed(photo: Path, sidecars: Iterable[bytes]) -> bytes:
+def _tagged(packet: bytes, keyword: str, source: Path | None) -> bytes:
+    def owns(packet: bytes) -> bool:
+        return keyword.casefold() in map(str.casefold, read_sidecar(packet).own.keywords)
+
+    tagged = xmp.with_keyword(packet, keyword)
+    if source and not owns(packet):
+        tagged = xmp.with_note(tagged, Note.COPIED, [keyword])
+        return xmp.with_note(tagged, Note.SOURCES, [fields.line(source.name)])
+    return tagged if owns(tagged) else xmp.with_note(tagged, Note.ADDED, [keyword])
+
+
+def _seed(photo: Path, sidecars: dict[Path, bytes]) -> bytes:
     """A new sidecar hides the photo's keywords and rating from other programs, so repeats them."""
     from goed_desktop.media.metadata.blocks import read_blocks  # Exiv2 takes a while to load.
     from goed_desktop.media.metadata.embedded import embedded_facts
 
-    facts = embedded_facts(photo)
-    return xmp.new_packet([*sidecars, read_blocks(photo).xmp], facts.keywords, facts.rating)
+    facts = read_facts(photo.name, embedded_facts(photo), sidecars)
+    hidden = [*sidecars.values(), read_blocks(photo).xmp]
+    packet = xmp.new_packet(hidden, facts.keywords, facts.rating)
+    notes = {
+        Note.COPIED: xmp_facts(packet).keywords,
+        Note.RATING: [] if facts.rating is None else [str(facts.rating)],
+        Note.SOURCES: [fields.line(file.name) for file, held in sidecars.items() if held],
+    }
+    for note, texts in notes.items():
+        packet = xmp.with_note(packet, note, texts)
+    return packet

@@ -2,12 +2,14 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from goed_desktop.library.companions import companions, is_clip
+from goed_desktop.actions.steps import Write
+from goed_desktop.library.companions import PICASA_SUFFIX, companions, is_clip
+from goed_desktop.library.facts.picasa import entry_text, picasa_entry
 from goed_desktop.library.live_photos import is_live_clip
 
 
@@ -17,6 +19,17 @@ def families(photos: Iterable[Path]) -> list[list[Path]]:
     for photo in dict.fromkeys(Path(os.path.abspath(path)) for path in photos):
         grouped[photo.parent, photo.stem].append(photo)
     return list(grouped.values())
+
+
+def picasa_steps(photos: Iterable[Path], targets: Mapping[Path, Path]) -> list[Write]:
+    """Picasa's ini stays with its folder, so what it says of a photo goes along in a companion."""
+    steps, taken = [], set(targets.values())
+    for photo in photos:
+        file = targets[photo].with_name(targets[photo].name + PICASA_SUFFIX)
+        entry = picasa_entry(photo)
+        if entry and file not in taken and not os.path.lexists(file):
+            steps.append(Write(file, None, entry_text(targets[photo].name, entry)))
+    return steps
 
 
 class Companion(NamedTuple):

@@ -11,8 +11,8 @@ from goed_desktop.actions.destination import Destination, Targets
 from goed_desktop.actions.links import Links
 from goed_desktop.actions.result import ActionResult, Verb
 from goed_desktop.actions.runner import Runner
-from goed_desktop.actions.sidecars import Companion, Sidecars, families
-from goed_desktop.actions.steps import Copy, Link, Merge, Move, Step
+from goed_desktop.actions.sidecars import Companion, Sidecars, families, picasa_steps
+from goed_desktop.actions.steps import Copy, Link, Merge, Move, Step, Write
 from goed_desktop.base.errors import UserError, reason_for
 from goed_desktop.base.paths import is_named_as_copy, refuse_package
 
@@ -46,7 +46,9 @@ class MovePlanner:
             return Change([], [])
         companions = self._sidecars.of(photos)
         targets = self._destination(folder).free_targets(photos, companions, photos[0].stem)
-        return self._change(photos, companions, targets)
+        change = self._change(photos, companions, targets)
+        change.steps += picasa_steps(photos, targets)
+        return change
 
     def back(self, move: Change) -> Change:
         """The photos go back with the companions that they have now, under the old names."""
@@ -56,12 +58,21 @@ class MovePlanner:
             if not (photo.is_symlink() or files.has_stamp(photo, stamp)):
                 raise UserError("it has been changed or moved since")
         companions, stem = self._sidecars.of(photos), move.photos[0].stem
+        # What the move wrote from Picasa's ini is still in that.
+        written = [step for step in move.steps if type(step) is Write and step.new]
+        written = [step for step in written if step.is_done()]
+        for step in written:
+            companions.pop(step.path, None)
         destination = self._destination(move.photos[0].parent)
         targets = destination.targets(photos, companions, stem)
         targets = {file: origins.get(file, target) for file, target in targets.items()}
         if not destination.are_free(photos, targets):
             targets = destination.free_targets(photos, companions, stem)
-        return self._change(photos, companions, targets)
+        change = self._change(photos, companions, targets)
+        change.steps += [step.inverse() for step in written]
+        if targets[photos[0]] != move.photos[0] or not written:  # Renamed, or this is a redo.
+            change.steps += picasa_steps(photos, targets)
+        return change
 
     def _change(
         self, photos: list[Path], companions: dict[Path, Companion], targets: Targets
@@ -103,7 +114,7 @@ def _export(runner: Runner, verb: Verb, paths: Iterable[Path], folder: Path) -> 
                 steps.append(
                     Copy(target, file) if verb is Verb.COPY else Link(target, None, str(file))
                 )
-        return Change(new, steps, targets)
+        return Change(new, [*steps, *picasa_steps(new, targets)], targets)
 
     return runner.run(verb, "", _in_turn(paths), plan)
 

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from xml.parsers import expat
 from xml.sax.saxutils import escape
 
+from goed_desktop.media.metadata.sidecar import NAMESPACE, Note
+
 FORBIDDEN = re.compile("[\\x00-\\x1f\\x7f-\\x9f\\ud800-\\udfff\\ufffe\\uffff]")
 _RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 _SUBJECT = ("http://purl.org/dc/elements/1.1/", "subject")
@@ -21,6 +23,7 @@ _KEYWORD_LISTS = {
     ("http://ns.microsoft.com/photo/1.0/", "LastKeywordXMP"): ("MicrosoftPhoto", "Bag"),
     ("http://ns.iview-multimedia.com/mediapro/1.0/", "CatalogSets"): ("mediapro", "Bag"),
 }
+_NOTES = ("goed", "Bag")
 _RATING = ("http://ns.adobe.com/xap/1.0/", "Rating")
 _EMPTY = f"""<?xml version="1.0" encoding="UTF-8"?>
 <x:xmpmeta xmlns:x="adobe:ns:meta/">
@@ -44,35 +47,44 @@ def with_keyword(packet: bytes, keyword: str) -> bytes:
     return packet
 
 
+def with_note(packet: bytes, note: Note, texts: Iterable[str]) -> bytes:
+    name, texts = (NAMESPACE, note.value), list(texts)
+    if texts and all(element.name != name for element in _properties(packet)):
+        return _with_property(packet, _list(name, texts, _graph(packet).prefix))
+    for text in texts:
+        packet = _with_item(packet, name, text)
+    return packet
+
+
 def new_packet(hidden: Iterable[bytes], keywords: Iterable[str], rating: int | None) -> bytes:
-    """The keyword lists of some packets, joined, and the first rating; then the ones given."""
+    """The keyword lists of some packets, joined; then the keywords and rating given."""
     lists: dict[_Name, list[str]] = {name: [] for name in _KEYWORD_LISTS}
-    ratings = []
     for packet in hidden:
         with suppress(Malformed):
             for element in _properties(packet):
                 if element.name in lists:
                     lists[element.name] += [item.text for item in element.descendants("li")]
-                elif element.name == _RATING:
-                    ratings.append(element.text)
     # A program that finds one of the other lists reads no further, so each needs every keyword.
     known = _levels(text for texts in lists.values() for text in texts)
     keywords = lists[_SUBJECT] + [FORBIDDEN.sub("", word) for word in keywords if word not in known]
     xml = ""
     for name, texts in lists.items():
-        prefix, kind = _KEYWORD_LISTS[name]
         if name == _SUBJECT:
             texts = keywords
         elif texts:
             levels = _levels(texts)
             texts += [keyword for keyword in keywords if keyword not in levels]
-        if items := "".join(f"<rdf:li>{escape(text)}</rdf:li>\n" for text in dict.fromkeys(texts)):
-            tag = f"{prefix}:{name[1]}"
-            xml += f'<{tag} xmlns:{prefix}="{name[0]}"><rdf:{kind}>\n{items}</rdf:{kind}></{tag}>\n'
-    if ratings or rating is not None:
-        stars = escape(ratings[0]) if ratings else rating
-        xml += f'<xmp:Rating xmlns:xmp="{_RATING[0]}">{stars}</xmp:Rating>'
+        xml += _list(name, texts, "rdf:") if texts else ""
+    if rating is not None:
+        xml += f'<xmp:Rating xmlns:xmp="{_RATING[0]}">{rating}</xmp:Rating>'
     return _with_property(_EMPTY, xml)
+
+
+def _list(name: _Name, texts: Iterable[str], rdf: str) -> str:
+    prefix, kind = _KEYWORD_LISTS.get(name, _NOTES)
+    items = "".join(f"<{rdf}li>{escape(text)}</{rdf}li>\n" for text in dict.fromkeys(texts))
+    tag = f"{prefix}:{name[1]}"
+    return f'<{tag} xmlns:{prefix}="{name[0]}"><{rdf}{kind}>\n{items}</{rdf}{kind}></{tag}>\n'
 
 
 def _levels(keywords: Iterable[str]) -> set[str]:
@@ -101,7 +113,7 @@ class _Element:
 
 
 def _with_item(packet: bytes, name: _Name, text: str) -> bytes:
-    prefix, kind = _KEYWORD_LISTS[name]
+    prefix, kind = _KEYWORD_LISTS.get(name, _NOTES)
     holder = next((element for element in _properties(packet) if element.name == name), None)
     if holder is None:
         tag = f"{prefix}:{name[1]}"

@@ -4,6 +4,7 @@ a.jpg.xmp, a_01.jpg.xmp    Sidecars of a.jpg alone; the second is a darktable du
 a.xmp                      A sidecar of a.jpg, a.cr2 and every other namesake
 IMG_O1.AAE, IMG_1.AAE      Apple's edits, of IMG_1.HEIC and its edited copy IMG_E1.HEIC
 a.jpg.json, a.jpg(1).json  Google Takeout's, of a.jpg and a-edited.jpg; of a(1).jpg
+a.jpg.picasa               What Picasa knew of a.jpg, in the folder that it came from
 a.mov, a_HEVC.mov          Perhaps a Live Photo's clip: only its bytes can tell
 """
 
@@ -14,9 +15,10 @@ from collections.abc import Collection, Iterable, Iterator
 from os import fsencode
 from os.path import commonprefix, splitext
 
+PICASA_SUFFIX = ".picasa"
 _OF_VIDEOS = (".thm", ".moi", ".srt", ".lrv", ".lrf")  # Metadata, subtitles and small copies.
 # Beside XMP: the edits of Apple Photos, Camera Raw, DxO, darktable and RawTherapee.
-_SIDECARS = (".xmp", ".aae", ".acr", ".dop", ".dtdata", ".pp3", ".json", *_OF_VIDEOS)
+_SIDECARS = (".xmp", ".aae", ".acr", ".dop", ".dtdata", ".pp3", ".json", PICASA_SUFFIX, *_OF_VIDEOS)
 _CLIPS = (".mov", ".mp4", ".mp")
 _STILLS = (".heic", ".heif", ".jpg", ".jpeg")
 _MOTION = re.compile(r"(\.mp|_hevc)\b")  # A Pixel's a.MP.jpg has a.MP.

@@ -1,5 +1,6 @@
 """The boxes of an ISO media file: an MP4, a MOV or a HEIC."""
 
+import math
 import struct
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,12 +9,14 @@ from typing import BinaryIO
 _MOST_BOXES = 100_000
 
 
-def outer_boxes(file: BinaryIO) -> Iterator[tuple[bytes, int]]:
-    """The kind and the end of each outermost box, with the file at its contents."""
-    end = 0
+def outer_boxes(
+    file: BinaryIO, start: int = 0, stop: float = math.inf
+) -> Iterator[tuple[bytes, int]]:
+    """The kind and the end of each outermost box in a range, with the file at its contents."""
+    end = start
     with suppress(struct.error, OverflowError):  # The file's end, or a size past any.
         for _ in range(_MOST_BOXES):
-            if file.seek(end) < 0:
+            if end >= stop or file.seek(end) < 0:
                 return
             size, kind = struct.unpack(">I4s", file.read(8))
             if size == 1:

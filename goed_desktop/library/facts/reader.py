@@ -1,78 +1,60 @@
 """Weighs what a file, its sidecars and its name say against one another."""
 
-import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from goed_desktop.library.facts.gazetteer import gazetteer
+from goed_desktop.library.companions import PICASA_SUFFIX
+from goed_desktop.library.facts.date_taken import corrections, date_taken
+from goed_desktop.library.facts.picasa import entry_in, picasa_facts
 from goed_desktop.library.walk import is_placeholder
-from goed_desktop.media.metadata.fields import Date, DateSource, Facts, Position, merged
+from goed_desktop.media.metadata.fields import Facts, merged
 from goed_desktop.media.metadata.file_names import name_dates
+from goed_desktop.media.metadata.sidecar import read_sidecar
 from goed_desktop.media.metadata.takeout import takeout_facts
-from goed_desktop.media.metadata.xmp import xmp_facts
 
 MAX_BYTES = {".xmp": 16 << 20, ".json": 1 << 20}
-"""The sidecars that hold facts. Real JSON is 1 KB, and Lightroom's masks can fill megabytes."""
-
-_CREATED = (DateSource.DESCRIPTION, DateSource.DIGITISED)
-_HOUR = 3600
+"""Real JSON is 1 KB, and Lightroom's masks can fill megabytes."""
+SIDECAR_SUFFIXES = (*MAX_BYTES, PICASA_SUFFIX)
+"""Of the companions that hold facts."""
 
 
 def read_facts(name: str, embedded: Facts, sidecars: Iterable[Path] = ()) -> Facts:
-    """All the facts, with only the best date. The first of the `sidecars` is trusted most.
+    """All the facts, with only the best date. Of `sidecars` of a kind, the first is trusted most.
 
     Raises `OSError` if the disk fails.
     """
-    said = [_sidecar_facts(path, embedded.dates) for path in sidecars]
-    facts = merged([*said, embedded, Facts(name_dates(name))])
-    if not facts.dates:
-        return facts
-    best = min(facts.dates, key=lambda date: date.source)
-    if best.is_utc:
-        best = _at_the_scene(best, facts.dates, facts.position)
-    return replace(facts, dates=(best,))
+    xmps, takeouts, inis = [], [], []
+    for path in sidecars:
+        if path.suffix.lower() == ".xmp":
+            xmps.append(read_sidecar(_contents(path)))
+        elif path.suffix.lower() == ".json":
+            takeouts.append(takeout_facts(_contents(path)))
+        else:
+            inis.append(path)
+    said = [sidecar.own for sidecar in xmps] + takeouts
+    position = next(filter(None, (each.position for each in (*said, embedded))), None)
+    for n, sidecar in enumerate(xmps):
+        said[n] = replace(
+            said[n], dates=tuple(corrections(sidecar.own.dates, embedded.dates, position))
+        )
+    picasa = picasa_facts(entry_in(inis, name)) if inis else Facts()
+    if picasa.rating and embedded.rating == 0:  # Cameras write 0 into every photo.
+        embedded = replace(embedded, rating=None)
+    spare = [xmps[0].spare] if len(xmps) == 1 else []
+    facts = merged([*said, embedded, picasa, *spare, Facts(name_dates(name))])
+    if removed := {keyword for sidecar in xmps for keyword in sidecar.removed}:
+        kept = (keyword for keyword in facts.keywords if keyword.casefold() not in removed)
+        facts = replace(facts, keywords=tuple(kept))
+    return (
+        replace(facts, dates=(date_taken(facts.dates, facts.position),)) if facts.dates else facts
+    )
 
 
-def _sidecar_facts(path: Path, own: Sequence[Date]) -> Facts:
-    suffix = path.suffix.lower()
+def _contents(path: Path) -> bytes:
     try:
-        if (status := path.stat()).st_size > MAX_BYTES[suffix] or is_placeholder(status):
-            return Facts()
-        data = path.read_bytes()
+        if (status := path.stat()).st_size > MAX_BYTES[path.suffix.lower()]:
+            return b""
+        return b"" if is_placeholder(status) else path.read_bytes()
     except (FileNotFoundError, PermissionError):
-        return Facts()
-    if suffix == ".json":
-        return takeout_facts(data)
-    facts = xmp_facts(data)
-    # Editors copy the photo's dates into its sidecar. Only a new one is the user's correction.
-    copied = [date.seconds for date in own if date.source <= DateSource.DIGITISED]
-    dates = [
-        date._replace(source=DateSource.SIDECAR) if date.source in _CREATED else date
-        for date in facts.dates
-        if all(abs(date.seconds - seconds) >= 1 for seconds in copied)
-    ]
-    return replace(facts, dates=tuple(dates))
-
-
-def _at_the_scene(utc: Date, dates: Sequence[Date], position: Position | None) -> Date:
-    """The same moment on a local clock: the file's own, or else by its position, or else ours."""
-    for local in sorted(date for date in dates if not date.is_utc):
-        ahead = local.seconds - utc.seconds
-        in_some_zone = abs(ahead) <= 14 * _HOUR + 2 and (ahead + 2) % (_HOUR / 4) < 4
-        if in_some_zone and local.source < DateSource.SAVED and local.seconds % (24 * _HOUR):
-            return local
-    return Date(utc.source, utc.seconds + _offset(utc.seconds, position))
-
-
-def _offset(seconds: float, position: Position | None) -> float:
-    if position is None:  # Windows knows no local time before 1970.
-        return time.localtime(max(seconds, 48 * _HOUR)).tm_gmtoff
-    moment = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)
-    try:
-        zone = ZoneInfo(gazetteer().zone(*position) or f"Etc/GMT{round(-position[1] / 15):+}")
-    except ZoneInfoNotFoundError:  # Newer than the system's list.
-        return position[1] / 15 * _HOUR
-    return (moment.astimezone(zone).utcoffset() or timedelta()).total_seconds()
+        return b""

@@ -17,7 +17,8 @@ from goed_desktop.base.progress import Progress
 from goed_desktop.library.catalogue import FILE_AT, Connection, catalogue, changing, file_key
 from goed_desktop.library.companions import companions
 from goed_desktop.library.facts.index import store_terms
-from goed_desktop.library.facts.reader import MAX_BYTES, read_facts
+from goed_desktop.library.facts.picasa import INI_NAMES
+from goed_desktop.library.facts.reader import SIDECAR_SUFFIXES, read_facts
 from goed_desktop.library.facts.terms import terms_of
 from goed_desktop.library.photos import Photos
 from goed_desktop.library.walk import Stamp, is_placeholder
@@ -34,12 +35,11 @@ def note_sidecars(db: Connection, folder: int, names: Mapping[str, Stamp]) -> No
         "SELECT name, sidecars, size, modified, changed FROM files WHERE folder = ?", (folder,)
     )
     stored = {os.fsdecode(row[0]): row for row in rows}
-    any_sidecar = any(name.lower().endswith(tuple(MAX_BYTES)) for name in names)
-    owned, changed = companions(names) if any_sidecar else {}, []
+    inis = sorted(name for name in names if name.lower() in INI_NAMES)
+    owned, changed = companions(names) if any(map(_holds_facts, names)) else {}, []
     for name in names.keys() & stored.keys():
-        own = [
-            stored[each] for each in owned.get(name, ()) if _holds_facts(each) and each in stored
-        ]
+        beside = [*filter(_holds_facts, owned.get(name, ())), *inis]
+        own = [stored[each] for each in beside if each in stored]
         stamps = xxhash.xxh3_64_hexdigest(repr([row[2:] for row in own]).encode()).encode()
         sidecars = b"/".join([stamps, *(row[0] for row in own)]) if own else None
         if sidecars != stored[name][1]:
@@ -104,4 +104,4 @@ def _columns(facts: Facts) -> dict[str, object]:
 
 
 def _holds_facts(name: str) -> bool:
-    return os.path.splitext(name)[1].lower() in MAX_BYTES
+    return name.lower().endswith(SIDECAR_SUFFIXES)

@@ -12,13 +12,12 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from goed_desktop.media.formats import HEAD_BYTES, format_of
+from goed_desktop.media.metadata.fields import WINDOWS_1252
 
 _JPEG_HEAD = 128 << 10
 _TIFF_ENDS = 2 << 20
 _MOST = 32 << 20
 _ONE_AT_A_TIME = threading.Lock()  # Exiv2's XMP toolkit has global state.
-# As the Metadata Working Group advises, bytes that are not UTF-8 are taken for Windows-1252.
-_WINDOWS_1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") for byte in range(256)}
 
 
 @dataclass
@@ -84,10 +83,10 @@ def _parse(data: bytes | memoryview, exif_keys: Iterable[str]) -> Blocks:
         if not (packet := image.xmpPacket()) and len(image.xmpData()):
             image.writeXmpFromPacket(False)
             packet = image.xmpPacket()
-        blocks.xmp = packet.translate(_WINDOWS_1252).rstrip("\0").encode()
+        blocks.xmp = packet.translate(WINDOWS_1252).rstrip("\0").encode()
     return blocks
 
 
 def _text(datum: Any) -> str:
     text: str = datum.toString()
-    return text.translate(_WINDOWS_1252)
+    return text.translate(WINDOWS_1252)

@@ -9,14 +9,15 @@ from pathlib import Path
 from goed_desktop.media.formats import Kind, kind_of
 from goed_desktop.media.metadata import fields
 from goed_desktop.media.metadata.blocks import read_blocks
-from goed_desktop.media.metadata.fields import DateSource, Facts
+from goed_desktop.media.metadata.dates import dates
+from goed_desktop.media.metadata.fields import Date, DateSource, Facts
 from goed_desktop.media.metadata.xmp import xmp_facts
 
 _EXIF_TAGS = {
     "Image": "Make Model DateTime DateTimeOriginal ImageDescription Rating"
     " XPTitle XPSubject XPComment XPKeywords",
     "Photo": "DateTimeOriginal SubSecTimeOriginal DateTimeDigitized SubSecTimeDigitized"
-    " UserComment",
+    " OffsetTimeOriginal OffsetTimeDigitized UserComment",
     "GPSInfo": "GPSLatitude GPSLatitudeRef GPSLongitude GPSLongitudeRef GPSDateStamp GPSTimeStamp",
 }
 _EXIF_KEYS = [f"Exif.{group}.{tag}" for group, tags in _EXIF_TAGS.items() for tag in tags.split()]
@@ -52,7 +53,8 @@ def _exif_facts(tags: _Tags) -> Facts:
         return _bytes_in(tag(f"Image.XP{name}")).decode("utf-16-le", "ignore")
 
     def time(kind: str) -> str:
-        return f"{tag(f'Photo.DateTime{kind}')}.{tag(f'Photo.SubSecTime{kind}')}"
+        clock, fraction = tag(f"Photo.DateTime{kind}"), tag(f"Photo.SubSecTime{kind}")
+        return clock + f".{fraction}" * fraction.isdecimal() + tag(f"Photo.OffsetTime{kind}")
 
     def degrees(name: str) -> float:
         size = _sexagesimal(tag(f"GPSInfo.{name}"))
@@ -60,17 +62,17 @@ def _exif_facts(tags: _Tags) -> Facts:
 
     hours = _sexagesimal(tag("GPSInfo.GPSTimeStamp"))
     gps_clock = tuple(
-        day._replace(seconds=day.seconds + hours * 3600, is_utc=True) if 0 <= hours <= 24 else day
-        for day in fields.dates(DateSource.GPS, tag("GPSInfo.GPSDateStamp")[:10])
+        Date(day.source, day.seconds + hours * 3600, is_utc=True) if 0 <= hours <= 24 else day
+        for day in dates(DateSource.GPS, tag("GPSInfo.GPSDateStamp")[:10])
     )
     if _LISTED_BYTES.fullmatch(comment := tag("Photo.UserComment")):  # As Pillow saves it again.
         comment = _bytes_in(comment)[8:].replace(b"\0", b"").decode(errors="ignore").strip()
     comment = fields.comment(_CHARSET.sub("", comment))
     return Facts(
-        dates=fields.dates(DateSource.CAMERA, time("Original"), tag("Image.DateTimeOriginal"))
-        + fields.dates(DateSource.DIGITISED, time("Digitized"))
+        dates=dates(DateSource.CAMERA, time("Original"), tag("Image.DateTimeOriginal"))
+        + dates(DateSource.DIGITISED, time("Digitized"))
         + gps_clock
-        + fields.dates(DateSource.SAVED, tag("Image.DateTime")),
+        + dates(DateSource.SAVED, tag("Image.DateTime")),
         position=fields.position(degrees("GPSLatitude"), degrees("GPSLongitude")),
         title=fields.prose(windows("Title")),
         caption=fields.prose(
@@ -92,8 +94,7 @@ def _iptc_facts(tags: _Tags) -> Facts:
     created = f"{tag('DateCreated')} {tag('TimeCreated')}"
     digitised = f"{tag('DigitizationDate')} {tag('DigitizationTime')}"
     return Facts(
-        dates=fields.dates(DateSource.DESCRIPTION, created)
-        + fields.dates(DateSource.DIGITISED, digitised),
+        dates=dates(DateSource.DESCRIPTION, created) + dates(DateSource.DIGITISED, digitised),
         location=fields.location(
             tag("SubLocation"),
             tag("City"),

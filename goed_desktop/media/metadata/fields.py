@@ -3,22 +3,17 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from datetime import UTC, datetime
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 MAX_TEXT = 5000
 MAX_NAMES = 500
+WINDOWS_1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") for byte in range(256)}
+"""As the Metadata Working Group advises, bytes that are not UTF-8 are taken for Windows-1252."""
 
 Position = tuple[float, float]
 """Latitude and longitude."""
 
-_TIME = re.compile(
-    r"(\d{4})(?:[-:/.] ?(\d\d?)(?:[-:/.] ?(\d\d?)"
-    r"(?:[T :]+(\d\d?)[:.] ?(\d\d?)(?:[:.] ?(\d\d?)(\.\d+)?)?)?)?)?(?!\d)"
-)
-_UNSET_CLOCKS = (0, -2082844800)  # The Unix and QuickTime epochs.
-_FIRST_YEAR = 1826
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _BOILERPLATE = re.compile(
     r"[A-Z ]*(DIGITAL CAMERA|Digital (Still )?Camera)|SONY DSC|SAMSUNG( CSC)?|<(Samsung|KENOX).*"
@@ -51,6 +46,13 @@ class Date(NamedTuple):
     """The time on a clock at the scene, read as if it were UTC."""
     is_utc: bool = False
     """It really is UTC, and has yet to be moved to the time zone of the scene."""
+    zone: float | None = None
+    """How many seconds the clock is ahead of UTC, if the source tells."""
+    span: int = 1
+    """How many seconds it stands for: all of a year, if only that is written."""
+
+    def holds(self, seconds: float) -> bool:
+        return -1 < seconds - self.seconds < self.span
 
 
 class Location(NamedTuple):
@@ -93,21 +95,6 @@ def merged(sources: Iterable[Facts]) -> Facts:
     first["keywords"] = names(name for facts in said for name in facts.keywords)
     first["people"] = names(name for facts in said for name in facts.people)
     return Facts(**first)
-
-
-def dates(source: DateSource, *written: str, is_utc: bool = False) -> tuple[Date, ...]:
-    """The valid ones among times as EXIF, IPTC and XMP write them. Any zone is left off."""
-    found = []
-    for match in filter(None, (_TIME.match(time.strip()) for time in written)):
-        year, month, day, hour, minute, second, fraction = map(float, match.groups("0"))
-        try:  # An unknown month or day is left out, or written as zero.
-            midnight = datetime(int(year), int(month) or 1, int(day) or 1, tzinfo=UTC).timestamp()
-        except ValueError:
-            continue
-        seconds = midnight + hour * 3600 + minute * 60 + second + fraction
-        if year >= _FIRST_YEAR and hour <= 24 and seconds not in _UNSET_CLOCKS:
-            found.append(Date(source, seconds, is_utc))
-    return tuple(found)
 
 
 def position(latitude: float, longitude: float) -> Position | None:

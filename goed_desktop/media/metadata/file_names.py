@@ -3,7 +3,7 @@
 import re
 import time
 
-from goed_desktop.media.metadata import fields
+from goed_desktop.media.metadata.dates import dates
 from goed_desktop.media.metadata.fields import Date, DateSource
 
 _YEAR, _MONTH, _DAY = r"(?P<y>(?:19|20)\d\d)", r"(?P<m>0[1-9]|1[0-2])", r"(?P<d>[0-3]\d)"
@@ -34,12 +34,15 @@ def name_dates(name: str) -> tuple[Date, ...]:
     else:
         matches = filter(None, (pattern.search(name) for pattern in _PATTERNS))
         # Pixel phones name their files in UTC.
-        found = fields.dates(DateSource.NAME, *map(_time, matches), is_utc=name.startswith("pxl_"))
+        found = dates(DateSource.NAME, *map(_time, matches), is_utc=name.startswith("pxl_"))
     return tuple(date for date in found if date.seconds < time.time() + 2 * 86400)[:1]
 
 
 def _time(match: re.Match[str]) -> str:
+    day = f"{match['y']}-{match['m']}-{match['d']}"
+    if not (match["h"] or match["H"]):
+        return day
     hour, minute, second = (int(match[key] or match[key.upper()] or 0) for key in "hns")
     if match["half"]:
         hour = hour % 12 + 12 * (match["half"] == "p")
-    return f"{match['y']}-{match['m']}-{match['d']} {hour}:{minute}:{second}"
+    return f"{day} {hour}:{minute}:{second}"

@@ -5,6 +5,7 @@ import math
 from typing import Any
 
 from goed_desktop.media.metadata import fields
+from goed_desktop.media.metadata.dates import is_unset
 from goed_desktop.media.metadata.fields import Date, DateSource, Facts
 
 _YEARS_1826_TO_2200 = -4.55e9, 7.26e9
@@ -36,11 +37,12 @@ def takeout_facts(data: bytes) -> Facts:
 def _dates(said: dict[str, Any]) -> tuple[Date, ...]:
     taken = _number(said.get("photoTakenTime"), "timestamp")
     earliest, latest = _YEARS_1826_TO_2200
-    if not (earliest < taken < latest and taken):
+    if not earliest < taken < latest:
         return ()
     # Google gives a photo that has no date the time of its upload.
     at_upload = abs(taken - _number(said.get("creationTime"), "timestamp")) < _AT_UPLOAD_SECONDS
-    return (Date(DateSource.UPLOADED if at_upload else DateSource.TAKEOUT, taken, is_utc=True),)
+    date = Date(DateSource.UPLOADED if at_upload else DateSource.TAKEOUT, taken, is_utc=True)
+    return () if is_unset(date) else (date,)
 
 
 def _number(holder: Any, key: str) -> float:

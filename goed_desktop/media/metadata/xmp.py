@@ -6,17 +6,14 @@ changes how the next is read, and its time grows with the square of a packet's s
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from typing import NamedTuple
 
 from goed_desktop.media.metadata import fields
+from goed_desktop.media.metadata.dates import dates
 from goed_desktop.media.metadata.fields import DateSource, Facts
+from goed_desktop.media.metadata.rdf import Properties
 
-MAX_TAGS = 200_000
-
-_RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _DC = "{http://purl.org/dc/elements/1.1/}"
 _XMP = "{http://ns.adobe.com/xap/1.0/}"
 _EXIF = "{http://ns.adobe.com/exif/1.0/}"
@@ -26,12 +23,11 @@ _IPTC = "{http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/}"
 _IPTC_EXT = "{http://iptc.org/std/Iptc4xmpExt/2008-02-29/}"
 _MWG = "{http://www.metadataworkinggroup.com/schemas/regions/}"
 _ACDSEE = "{http://ns.acdsee.com/regions/}"
-_FACE_NAMES = {
-    f"{_MWG}Regions": f"{_MWG}Name",
-    f"{_ACDSEE}Regions": f"{_ACDSEE}Name",
-    "{http://ns.microsoft.com/photo/1.2/}RegionInfo": (
-        "{http://ns.microsoft.com/photo/1.2/t/Region#}PersonDisplayName"
-    ),
+_MICROSOFT = "{http://ns.microsoft.com/photo/1.2/t/Region#}"
+_REGION_LISTS = {
+    f"{_MWG}Regions": (f"{_MWG}Name", f"{_MWG}Type"),
+    f"{_ACDSEE}Regions": (f"{_ACDSEE}Name", f"{_ACDSEE}Type"),
+    "{http://ns.microsoft.com/photo/1.2/}RegionInfo": (f"{_MICROSOFT}PersonDisplayName", ""),
 }
 _KEYWORD_TREES = {
     "{http://ns.adobe.com/lightroom/1.0/}hierarchicalSubject": "|",
@@ -43,62 +39,53 @@ _BOOKKEEPING = ("darktable|", "_Digikam_Internal_Tags_")
 _ANGLE = re.compile(r"([-+]?)(\d+\.?\d*)(?:, ?(\d+\.?\d*))?(?:, ?(\d+\.?\d*))? ?([NSEW]?)")
 
 
+class Region(NamedTuple):
+    """A marked part of a picture."""
+
+    name: str
+    kind: str
+    """One of "face", "pet", "focus" or "barcode"."""
+    fields: dict[str, str]
+    """All that its program wrote, with the box, by "{namespace}name"."""
+
+
 def xmp_facts(packet: bytes) -> Facts:
     """None from a packet that is damaged, or built to take long."""
-    try:
-        said = _Properties(packet)
-    except (ElementTree.ParseError, ValueError, LookupError):
-        return Facts()
+    return facts_in(Properties(packet))
+
+
+def facts_in(said: Properties) -> Facts:
     created = said.first(f"{_EXIF}DateTimeOriginal"), said.first(f"{_PHOTOSHOP}DateCreated")
     digitised = said.first(f"{_XMP}CreateDate"), said.first(f"{_EXIF}DateTimeDigitized")
     comment = fields.comment(said.first(f"{_EXIF}UserComment"))
-    faces = [name for regions in _FACE_NAMES.items() for name in said.within(*regions)]
+    marked = regions(said)
+    faces = [region.name for region in marked if region.kind == "face"]
+    pets = [region.name for region in marked if region.kind == "pet"]
     return Facts(
-        dates=fields.dates(DateSource.DESCRIPTION, *created)
-        + fields.dates(DateSource.DIGITISED, *digitised)
-        + fields.dates(DateSource.GPS, said.first(f"{_EXIF}GPSTimeStamp"), is_utc=True)
-        + fields.dates(DateSource.SAVED, said.first(f"{_XMP}ModifyDate")),
+        dates=dates(DateSource.DESCRIPTION, *created)
+        + dates(DateSource.DIGITISED, *digitised)
+        + dates(DateSource.GPS, said.first(f"{_EXIF}GPSTimeStamp"), is_utc=True)
+        + dates(DateSource.SAVED, said.first(f"{_XMP}ModifyDate")),
         position=fields.position(_degrees(said, "GPSLatitude"), _degrees(said, "GPSLongitude")),
         location=_location(said),
         title=fields.prose(*said.all(f"{_DC}title"), *said.all(f"{_PHOTOSHOP}Headline")),
         caption=fields.prose(*said.all(f"{_DC}description"), comment),
-        keywords=fields.names(_keywords(said)),
+        keywords=fields.names([*_keywords(said), *pets]),
         people=fields.names([*faces, *said.all(f"{_IPTC_EXT}PersonInImage")]),
         rating=fields.rating(said.first(f"{_XMP}Rating")),
         camera=fields.camera(said.first(f"{_TIFF}Make"), said.first(f"{_TIFF}Model")),
     )
 
 
-class _Properties:
-    """RDF lets any value be an attribute, an element or a list."""
-
-    def __init__(self, packet: bytes) -> None:
-        too_many = packet.count(b"<") > MAX_TAGS or packet.count(b'="') > MAX_TAGS
-        if too_many or b"<!ENTITY" in packet.replace(b"\0", b""):
-            raise ValueError("over the limits")
-        root = ElementTree.fromstring(packet.lstrip())
-        self._elements: defaultdict[str, list[Element]] = defaultdict(list)
-        self._attributes: dict[str, str] = {}
-        for description in next(root.iter(f"{_RDF}RDF"), ()):
-            self._attributes |= description.attrib
-            for element in description:
-                self._elements[element.tag].append(element)
-
-    def all(self, name: str) -> list[str]:
-        texts = [text for element in self._elements.get(name, ()) for text in element.itertext()]
-        return list(filter(None, map(str.strip, [self._attributes.get(name, ""), *texts])))
-
-    def first(self, name: str) -> str:
-        return next(iter(self.all(name)), "")
-
-    def within(self, name: str, field: str) -> list[str]:
-        """The values of a structure's field, at any depth."""
-        nodes = (node for element in self._elements.get(name, ()) for node in element.iter())
-        values = (node.text if node.tag == field else node.get(field) for node in nodes)
-        return list(filter(None, values))
+def regions(said: Properties) -> list[Region]:
+    return [
+        Region(region.get(name, ""), region.get(kind, "").lower() or "face", region)
+        for holder, (name, kind) in _REGION_LISTS.items()
+        for region in said.structures(holder)
+    ]
 
 
-def _keywords(said: _Properties) -> Iterator[str]:
+def _keywords(said: Properties) -> Iterator[str]:
     trees = [(path, mark) for name, mark in _KEYWORD_TREES.items() for path in said.all(name)]
     internal = {
         part for path, mark in trees if path.startswith(_BOOKKEEPING) for part in path.split(mark)
@@ -111,7 +98,7 @@ def _keywords(said: _Properties) -> Iterator[str]:
             yield from path.split(mark)
 
 
-def _location(said: _Properties) -> fields.Location | None:
+def _location(said: Properties) -> fields.Location | None:
     def part(name: str, extended: str) -> str:
         shown, created = (
             said.within(f"{_IPTC_EXT}Location{kind}", _IPTC_EXT + extended)
@@ -127,7 +114,7 @@ def _location(said: _Properties) -> fields.Location | None:
     )
 
 
-def _degrees(said: _Properties, name: str) -> float:
+def _degrees(said: Properties, name: str) -> float:
     """The standard has "38,42.83N". Apple Photos writes a decimal, with the side apart."""
     match = _ANGLE.fullmatch(said.first(_EXIF + name).upper()[:100])
     if not match:

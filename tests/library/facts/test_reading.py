@@ -228,3 +228,15 @@ def test_a_name_that_is_not_text(tmp_path):
 def test_a_comment_that_pillow_saved_again_is_no_list_of_numbers(tmp_path, written, caption):
     exif = tags(photo={0x9286: b"ASCII\0\0\0" + written.ljust(64, b"\0")})
     assert facts_of(save(tmp_path / "a.jpg", exif=exif)).caption == caption
+
+
+def test_only_faces_are_people(tmp_path):
+    regions = (
+        '<mwg:Regions rdf:parseType="Resource"><mwg:RegionList><rdf:Bag>'
+        '<rdf:li><rdf:Description mwg:Name="Rex" mwg:Type="Pet"/></rdf:li>'
+        '<rdf:li mwg:Name="Anna" mwg:Type="Face"/><rdf:li mwg:Name="Centre" mwg:Type="Focus"/>'
+        '<rdf:li rdf:parseType="Resource"><mwg:Name>4711</mwg:Name><mwg:Type>BarCode</mwg:Type>'
+        "</rdf:li></rdf:Bag></mwg:RegionList></mwg:Regions>"
+    )
+    facts = facts_of(photo(tmp_path / "a.jpg"), xmp=xmp(regions))
+    assert (facts.people, facts.keywords) == (("Anna",), ("Rex",))
