@@ -91,7 +91,7 @@ def test_a_disk_that_fills_leaves_no_half_of_anything(do, make, tree, other_disk
 
     monkeypatch.setattr(shutil, "copyfile", fill_up)
     report = do(move_photos, photos, other_disk)
-    assert report.summary() == "Moved 1 photo; 1 failed (No space left on device)."
+    assert report.summary() == "Moved 1 photo; 1 failed (the disk is full)."
     assert (set(tree()), set(tree(other_disk))) == ({"b.jpg", "b.xmp"}, {"a.jpg"})
 
 

@@ -35,8 +35,8 @@ def picasa_entry(photo: Path) -> Entry:
 def entry_in(inis: Iterable[Path], name: str) -> Entry:
     """The first of the `inis` is trusted most. Raises `OSError` if the disk fails."""
     entry: Entry = {}
-    for ini in inis:
-        with suppress(FileNotFoundError, PermissionError, IsADirectoryError):
+    for ini in filter(os.path.isfile, inis):
+        with suppress(FileNotFoundError, PermissionError):
             if (status := ini.stat()).st_size <= MAX_INI_BYTES and not is_placeholder(status):
                 sections = _sections(ini, stamp_of(status))
                 is_own = ini.suffix.lower() == PICASA_SUFFIX  # It may have been renamed since.
