@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
 
 from goed_desktop.library.companions import PICASA_SUFFIX, fold
@@ -16,8 +17,10 @@ from goed_desktop.library.walk import Stamp, is_placeholder, stamp_of
 from goed_desktop.media.metadata import fields
 from goed_desktop.media.metadata.fields import Facts
 
-INI_NAMES = (".picasa.ini", "picasa.ini")
-"""Folded, the newer first."""
+INI_NAMES = tuple(
+    map("".join, product((".", ""), ("picasa", "Picasa", "PICASA"), (".ini", ".INI")))
+)
+"""The newer first. They are tried by name, since a folder's listing changes with each move."""
 MAX_INI_BYTES = 16 << 20
 
 _BOOKKEEPING = ("backuphash", "originhash", "onlinechecksum", "moddate", "width", "height")
@@ -28,8 +31,7 @@ Entry = dict[str, str]
 
 def picasa_entry(photo: Path) -> Entry:
     """Empty for a photo that Picasa says nothing of."""
-    inis = _inis_in(photo.parent, photo.parent.stat().st_mtime_ns)
-    return entry_in([photo.with_name(photo.name + PICASA_SUFFIX), *inis], photo.name)
+    return entry_in(map(photo.with_name, (photo.name + PICASA_SUFFIX, *INI_NAMES)), photo.name)
 
 
 def entry_in(inis: Iterable[Path], name: str) -> Entry:
@@ -67,11 +69,6 @@ def picasa_facts(entry: Entry) -> Facts:
 def faces(entry: Entry) -> list[tuple[str, str]]:
     """Each face's box, as Picasa writes it, and its name, if it has one."""
     return [face.partition(",")[::2] for face in entry.get("faces", "").split(";") if face]
-
-
-@lru_cache(maxsize=64)
-def _inis_in(folder: Path, modified: int) -> list[Path]:
-    return [folder / name for name in sorted(os.listdir(folder)) if name.lower() in INI_NAMES]
 
 
 @lru_cache(maxsize=64)

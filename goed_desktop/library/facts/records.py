@@ -35,7 +35,7 @@ def note_sidecars(db: Connection, folder: int, names: Mapping[str, Stamp]) -> No
         "SELECT name, sidecars, size, modified, changed FROM files WHERE folder = ?", (folder,)
     )
     stored = {os.fsdecode(row[0]): row for row in rows}
-    inis = sorted(name for name in names if name.lower() in INI_NAMES)
+    inis = [name for name in INI_NAMES if name in names]
     owned, changed = companions(names) if any(map(_holds_facts, names)) else {}, []
     for name in names.keys() & stored.keys():
         beside = [*filter(_holds_facts, owned.get(name, ())), *inis]
