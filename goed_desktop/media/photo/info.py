@@ -29,6 +29,7 @@ class PhotoInfo:
     """The time on the camera's clock, in seconds, read as if it were UTC.
 
     It tells bursts and edits apart. The date that users see is among the file's `facts`.
+    Stored signatures hold it, so it is read by the decoder, which unlike Exiv2 gets past damage.
     """
     camera: str = ""
     has_more_frames: bool = False

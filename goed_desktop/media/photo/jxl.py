@@ -3,13 +3,13 @@
 import io
 import math
 import re
-import struct
 from typing import Any, BinaryIO
 
 import brotli
 import numpy as np
 import pillow_jxl
 
+from goed_desktop.media.boxes import outer_boxes
 from goed_desktop.media.photo.common import open_common
 from goed_desktop.media.photo.info import tiff_tags, unless_damaged
 from goed_desktop.media.photo.opened import OpenedPhoto, Pixels
@@ -69,14 +69,7 @@ def _stated_size(data: bytes) -> tuple[int, int]:
 def _codestream_start(data: bytes) -> int:
     if data.startswith(b"\xff\x0a"):
         return 0
-    at = 0
-    while True:
-        length, name = struct.unpack_from(">I4s", data, at)
-        header = 8
-        if length == 1:
-            length, header = int.from_bytes(data[at + 8 : at + 16]), 16
-        if name in (b"jxlc", b"jxlp"):
-            return at + header + (4 if name == b"jxlp" else 0)
-        if length < header:
-            raise ValueError("no codestream")
-        at += length
+    for kind, _ in outer_boxes(file := io.BytesIO(data)):
+        if kind in (b"jxlc", b"jxlp"):
+            return file.tell() + (4 if kind == b"jxlp" else 0)
+    raise ValueError("no codestream")
