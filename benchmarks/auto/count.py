@@ -27,7 +27,7 @@ NARROWER = {
 
 
 def count(corpus, text):
-    return Search(corpus, Query(text=text)).outcome().matches
+    return Search(corpus.unlabelled(), Query(text=text)).outcome().matches
 
 
 def counts(options):

@@ -32,6 +32,7 @@ TRANSLATIONS = {
 
 def languages(options):
     corpus, reporting = sets.scenes(options.data, REPORTING)
+    corpus = corpus.unlabelled()
     tuning = sets.scenes(options.data, TUNING)[1].topics
 
     def measured(texts, topics):

@@ -36,20 +36,20 @@ def indexed_only(photos, indexed):
         return read(cache, hashes * np.isin(hashes, indexed) if is_words else hashes)
 
     with patch.object(VectorCache, "read", hiding):
-        return Corpus.load(photos, WORDS.with_sources())
+        return Corpus.load(photos, WORDS.with_sources()).unlabelled()
 
 
 def stages(full, truth):
     """By topic: the outcomes from the sample alone, of the quick search, and of the final one."""
     sample = estimates.sample_of(full.photos.hash, WORDS)
-    start = indexed_only(full.photos, sample)
+    start, final = indexed_only(full.photos, sample), full.unlabelled()
     for name, rows in truth.topics.items():
         query, indexed = Query(text=name), sample
         first = quick = Search(start, query).outcome()
         for count in QUICK_STEPS:
             indexed = np.append(indexed, quick.candidates()[:count])
             quick = Search(indexed_only(full.photos, indexed), query).outcome()
-        yield np.isin(np.arange(len(full)), rows), (first, quick, Search(full, query).outcome())
+        yield np.isin(np.arange(len(full)), rows), (first, quick, Search(final, query).outcome())
 
 
 def figures(outcome, final, wanted):

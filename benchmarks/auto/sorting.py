@@ -44,6 +44,7 @@ def cases(data, half, draws):
     """A title, a library, which photos each album wants, and the queries that they start from."""
     for title, library in (("scenes", sets.scenes), ("corel80", sets.corel)):
         (corpus, truth), random = library(data, half), np.random.default_rng(half)
+        corpus = corpus.unlabelled()
         for _ in range(draws):
             names = (overlapping_six if title == "scenes" else any_six)(truth, random)
             wanted = np.array([np.isin(np.arange(len(corpus)), truth.topics[n]) for n in names])
