@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QPushButton
 
+from goed_desktop.library.features import FEATURES
 from goed_desktop.search.query.query import Answer
 from tests.described import ISTANBUL, LISBON, SEATTLE, photo, xmp
 
@@ -175,3 +176,12 @@ def test_headings_the_years_and_the_photos_around_one(launch, tmp_path):
     assert grid.viewport().rect().contains(grid.tile_rect(here))
     user.press("Ctrl+Z")
     assert user.query.examples
+
+
+def test_words_wait_for_consent_to_download_their_model(user, monkeypatch):
+    monkeypatch.setattr(type(FEATURES["words"]), "is_ready", lambda each: each.name != "words")
+    monkeypatch.setattr(user.workspace.library, "use_words", (used := []).append)
+    user.search_for("green stripes")
+    assert user.query.is_empty and not used
+    user.push("Download", user.dialog())
+    assert (user.query.text, used) == ("green stripes", [True])
