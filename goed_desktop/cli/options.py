@@ -3,7 +3,8 @@
 import argparse
 
 from goed_desktop.base.errors import UserError
-from goed_desktop.library.features import FEATURES, TEXT
+from goed_desktop.indexing.stages import EXTRAS
+from goed_desktop.library.features import FEATURES
 from goed_desktop.retrieval.settings import SETTINGS, Settings
 
 
@@ -24,7 +25,7 @@ def add_features(parser: argparse.ArgumentParser) -> None:
         "--features",
         type=comma_list,
         metavar="LIST",
-        help=f"comma-separated, from {', '.join([*FEATURES, TEXT])} (default: visual)",
+        help=f"comma-separated, from {', '.join(FEATURES | EXTRAS)} (default: visual)",
     )
 
 

@@ -1,10 +1,10 @@
 """Progress on stderr."""
 
+import shutil
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from goed_desktop.base.progress import Progress
 
@@ -13,40 +13,24 @@ _QUIET_SECONDS = 0.5
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """One bar a stage; a job that ends quickly shows none."""
-    started = time.monotonic()
-    bars: dict[str, Any] = {}
+    """One line, rewritten in a terminal and repeated in a file; a quick job shows none."""
+    from goed_desktop.models.library.index_status import IndexStatus
 
-    def close() -> None:
-        while bars:
-            bars.popitem()[1].close()
+    status, due, shown = IndexStatus(), time.monotonic() + _QUIET_SECONDS, 0
+    is_live = bool(sys.stderr and sys.stderr.isatty())
 
     def show(stage: str, done: int, total: int) -> None:
-        if stage not in bars:
-            if time.monotonic() - started < _QUIET_SECONDS or not sys.stderr:
-                return
-            from tqdm import tqdm
-
-            close()
-            live = sys.stderr.isatty()
-            bars[stage] = tqdm(
-                desc=stage,
-                initial=done,
-                total=total or None,
-                # There is no rate to show yet.
-                bar_format="{l_bar}{bar}| {n_fmt}/{total_fmt}" if total else "{desc}",
-                unit="",
-                unit_scale=total > 5_000_000,
-                mininterval=0.2 if live else 5,
-                leave=not live,
-            )
-        bar = bars[stage]
-        if done > bar.n:
-            bar.bar_format = None
-        bar.total = total or None
-        bar.update(done - bar.n)
+        nonlocal due, shown
+        status.update(stage, done, total)
+        if sys.stderr and time.monotonic() >= due:
+            due, line = time.monotonic() + (0.2 if is_live else 5), status.describe(paused=False)
+            if is_live:
+                shown = shutil.get_terminal_size().columns - 1
+                line = f"\r{line[:shown]:{shown}}"
+            print(line.replace("·", "-"), end="" if is_live else "\n", file=sys.stderr, flush=True)
 
     try:
         yield show
     finally:
-        close()
+        if shown:
+            print(f"\r{'':{shown}}\r", end="", file=sys.stderr, flush=True)

@@ -1,15 +1,15 @@
 """Has look-alikes compared at the end of indexing, each pair once."""
 
 import os
-import time
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 
 import xxhash
 
 from goed_desktop.base.errors import UnreadablePhoto
 from goed_desktop.base.progress import Progress
+from goed_desktop.indexing.pool import Pool, Task
 from goed_desktop.library.catalogue import Connection, catalogue
 from goed_desktop.library.copies.judge import Judge
 from goed_desktop.library.copies.lookalikes import Crowd, crowds
@@ -18,7 +18,6 @@ from goed_desktop.library.copies.videos import confirm_copies
 from goed_desktop.library.photos import Photos
 
 _MOST_THREADS = 4  # Each holds two large images.
-_SECONDS_A_SAVE = 1.5
 
 _Questions = Iterator[tuple[int, list[int]]]
 """Rows, each with the possible originals that it has not been compared with."""
@@ -40,36 +39,28 @@ class _Finder:
         self._db, self._photos, self._crowds = db, photos, crowds(db, photos)
         self._unsaved: list[Verdict] = []
         self._known: dict[int, dict[int, bool]] = {}
-        self._done = 0
+        self._judge, self._done, self._is_complete = Judge(photos), 0, True
+        self._waiting = deque(map(self._questions, self._crowds))
 
     def run(self, progress: Progress) -> bool:
         """False if a file could not be read, so that another attempt is worth making."""
-        judge, total = Judge(self._photos), sum(map(len, self._crowds))
-        is_complete, saved = True, time.monotonic()
-        waiting = deque(map(self._questions, self._crowds))
-        running: deque[tuple[_Questions, Future[list[Verdict]]]] = deque()
-        threads = min(_MOST_THREADS, os.cpu_count() or 1)
-        pool = ThreadPoolExecutor(threads, "copies")
+        total, name = sum(map(len, self._crowds)), "Comparing look-alikes"
+        pool = Pool(min(_MOST_THREADS, os.cpu_count() or 1))
+        pool.run(self._next_task, lambda: progress(name, self._done, total), self._save)
+        return self._is_complete
+
+    def _next_task(self) -> Task | None:
+        while self._waiting:
+            if question := next(questions := self._waiting.popleft(), None):
+                return partial(self._answer, *question), partial(self._note, questions)
+        return None
+
+    def _answer(self, row: int, originals: list[int]) -> list[Verdict]:
         try:
-            while waiting or running:
-                if waiting and len(running) < 2 * threads:
-                    if question := next(questions := waiting.popleft(), None):
-                        running.append((questions, pool.submit(judge.verdicts, *question)))
-                    continue
-                progress("Comparing look-alikes", self._done, total)
-                questions, answer = running.popleft()
-                try:
-                    self._note(answer.result())
-                except (OSError, UnreadablePhoto):
-                    is_complete = False
-                waiting.appendleft(questions)
-                if time.monotonic() - saved > _SECONDS_A_SAVE:
-                    self._save()
-                    saved = time.monotonic()
-        finally:
-            pool.shutdown(cancel_futures=True)
-            self._save()
-        return is_complete
+            return self._judge.verdicts(row, originals)
+        except (OSError, UnreadablePhoto):
+            self._is_complete = False
+            return []
 
     def _questions(self, crowd: Crowd) -> _Questions:
         """Forms groups as `copy_groups` will. Each question is answered before the next is put."""
@@ -88,7 +79,8 @@ class _Finder:
             del self._known[digest]
             self._done += 1
 
-    def _note(self, verdicts: list[Verdict]) -> None:
+    def _note(self, questions: _Questions, verdicts: list[Verdict]) -> None:
+        self._waiting.appendleft(questions)
         self._unsaved += verdicts
         for copy, original, is_copy in verdicts:
             self._known[copy][original] = is_copy

@@ -1,159 +1,154 @@
-"""Computes the vectors that a library lacks, on every core."""
+"""Takes each picture that needs it through some stages, from file to cache."""
 
-import math
-import time
-from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
-from itertools import islice
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from goed_desktop.arrays import Ints
 from goed_desktop.base.errors import UnreadablePhoto
-from goed_desktop.base.progress import Progress
-from goed_desktop.indexing.records import Failure, record_failure, record_photo
-from goed_desktop.library.cache.previews import Preview, PreviewCache
-from goed_desktop.library.cache.vectors import VectorCache
-from goed_desktop.library.catalogue import catalogue, changing
-from goed_desktop.library.facts.records import record_facts
-from goed_desktop.library.features import Description, Feature
+from goed_desktop.indexing.pool import Pool, Task
+from goed_desktop.indexing.records import Failure, Reading, record_readings
+from goed_desktop.indexing.stage import Picture, Stage
+from goed_desktop.library.cache.previews import PreviewCache
 from goed_desktop.library.photos import Photos
-from goed_desktop.library.walk import Stamp, is_placeholder, stamp_of
-from goed_desktop.media.decode import decode
-from goed_desktop.media.preview import open_preview
+from goed_desktop.library.walk import is_placeholder, stamp_of
+from goed_desktop.media.hashing import hash_of
 
-_PHOTOS_A_TASK = 4
-_SECONDS_A_SAVE = 1.5
-
-
-@dataclass
-class _Work:
-    """What has been done and not yet saved."""
-
-    read: list[tuple[Path, Stamp, Preview]] = field(default_factory=list)
-    failed: list[tuple[Path, Failure]] = field(default_factory=list)
-    vectors: list[tuple[Path, int, Description]] = field(default_factory=list)
+Saved = Callable[[str, Mapping[int, Any]], object]
+"""Is told a stage's name, and the results that have just been saved."""
 
 
-def stage_of(feature: Feature) -> str:
-    return "Indexing for search by words" if feature.name == "words" else "Indexing"
+class Pass:
+    """Some stages at work together, and the results that they have yet to save."""
+
+    def __init__(self, stages: Sequence[Stage[Any]], pool: Pool, saved: Saved | None) -> None:
+        self.stages, self.pool, self._saved = stages, pool, saved
+        self.done = self.total = 0
+        self.reached = Counter[str]()
+        """How many more files each stage now covers."""
+        self.computed: set[int] = set()
+        """The hashes of the files that needed work."""
+        self.megapixels = 0.0
+        """The mean of the new photos that it has read."""
+        self._known = {stage: stage.done() for stage in stages}
+        self._functions: dict[Stage[Any], Callable[[Picture], Any]] = {}
+        self._unsaved: dict[int, dict[str, Any]] = {}
+
+    def _start(self, hashes: Ints) -> None:
+        self._functions = {stage: stage.start(hashes, self.pool.give_way) for stage in self.stages}
+
+    def _compute(self, picture: Picture, *, is_video: bool) -> dict[str, Any]:
+        """Nothing comes of a file that is away or has changed: the next scan says how."""
+        due = [
+            stage
+            for stage, known in self._known.items()
+            if known.first([picture.hash])[0] < 0 and (stage.on_videos or not is_video)
+        ]
+        picture.side = max((stage.side or 0 for stage in due), default=0)
+        original = picture.path if picture.side else None
+        with suppress(OSError, UnreadablePhoto):
+            if not (original and is_placeholder(original.stat())):
+                for stage in due:
+                    self.pool.give_way()
+                    picture.results[stage.name] = self._functions[stage](picture)
+                if not original or hash_of(original) == picture.hash:
+                    return picture.results
+        return {}
+
+    def _save(self) -> None:
+        unsaved, self._unsaved = self._unsaved, {}
+        for stage in self.stages:
+            name = stage.name
+            if results := {hash: each[name] for hash, each in unsaved.items() if name in each}:
+                stage.save(results)
+                if self._saved:
+                    self._saved(name, results)
 
 
-class Indexer:
-    """One pass over a library for one feature.
-
-    Decoders and networks release the interpreter's lock, so each thread takes a few photos all
-    the way from file to vector, and no core waits for another.
-    """
-
-    def __init__(self, photos: Photos, feature: Feature) -> None:
-        self._photos, self._feature = photos, feature
-        self._previews, self._vectors = PreviewCache(), VectorCache(feature)
-        self._cached = self._vectors.index()
-        source = feature.parts_from
-        self._found = source and VectorCache(source).read(photos.hash)[1]
-        self._unsaved: list[_Work] = []
-        self._computed: set[Path] = set()
+class PhotoPass(Pass):
+    """Files, of which it also reads the new ones into the catalogue. A video gives one frame."""
 
     def run(
-        self, progress: Progress, first: str | None = None, urgent: deque[int] | None = None
-    ) -> set[Path]:
-        """Index the folder `first`, then the newest, and videos last; return the ones computed.
+        self, photos: Photos, report: Callable[[], object], first: str | None, urgent: deque[int]
+    ) -> None:
+        """The folder `first` leads, then the newest, and videos come last.
 
         The hashes that any thread puts in `urgent` go ahead of them all.
         """
-        import joblib
-
-        rows = self._rows_to_do(first)
-        total = int((~self._photos.offline).sum())
-        done, threads = total - len(rows), joblib.cpu_count()
-        saved = -math.inf  # The first photos are saved at once, so that searching can begin.
-        waiting = self._in_order(rows, urgent)
-        running: deque[Future[_Work]] = deque()
-        pool = ThreadPoolExecutor(threads, "indexer")
-        try:
-            while done < total:
-                progress(stage_of(self._feature), done, total)
-                while len(running) < 3 * threads and (task := [*islice(waiting, _PHOTOS_A_TASK)]):
-                    running.append(pool.submit(self._work, task))
-                self._unsaved.append(running.popleft().result())
-                done = min(total, done + _PHOTOS_A_TASK)
-                if time.monotonic() - saved > _SECONDS_A_SAVE:
-                    self._save()
-                    saved = time.monotonic()
-        finally:
-            pool.shutdown(cancel_futures=True)
-            self._save()
-        return self._computed
-
-    def _rows_to_do(self, first: str | None) -> Ints:
-        photos = self._photos
-        done = photos.ready & (self._cached.first(photos.hash) >= 0)
-        rows = np.flatnonzero(~done & ~photos.offline)
+        self._photos, self._previews, self._new = photos, PreviewCache(), 0
+        self._readings: list[tuple[Path, Reading | Failure]] = []
+        pending = [~photos.ready & ~photos.offline, *(each.pending(photos) for each in self.stages)]
+        rows = np.flatnonzero(np.any(pending, axis=0))
+        self.total = int((~photos.offline).sum())
+        self.done = self.total - len(rows)
+        if not len(rows):
+            return
+        # Of files that are known to have the same bytes, one stands for all.
+        keys = np.where(photos.ready[rows], photos.hash[rows], photos.file[rows])
+        _, unique, files = np.unique(keys, return_index=True, return_counts=True)
+        rows, self._files = rows[unique], np.zeros(len(photos), np.int32)
+        self._files[rows] = files
+        hashes = photos.hash[rows]
         later = ~photos.within(first)[rows] if first else np.zeros(len(rows), bool)
-        return rows[np.lexsort((-photos.modified[rows], later, photos.video[rows]))]
+        priorities = (-stage.priority(hashes) for stage in self.stages)
+        order = np.lexsort((rows, -photos.modified[rows], *priorities, later, photos.video[rows]))
+        self._start(hashes)
+        tasks: Iterator[Task] = (
+            (partial(self._work, row), partial(self._note, row))
+            for row in self._in_order(rows[order], urgent)
+        )
+        self.pool.run(partial(next, tasks, None), report, self._save)
 
-    def _in_order(self, rows: Ints, urgent: deque[int] | None) -> Iterator[int]:
-        """Each of the rows once."""
-        is_left = np.zeros(len(self._photos), bool)
-        is_left[rows] = True
+    def _in_order(self, rows: Ints, urgent: deque[int]) -> Iterator[int]:
+        is_left = self._files > 0
         for next_row in rows:
             while is_left[next_row]:
-                row = self._photos.by_hash.first([urgent.popleft()])[0] if urgent else next_row
-                if row >= 0 and is_left[row]:
-                    is_left[row] = False
-                    yield row
+                hurried = self._photos.by_hash.find([urgent.popleft()])[0] if urgent else [next_row]
+                for row in hurried:
+                    if is_left[row]:
+                        is_left[row] = False
+                        yield row
 
-    def _work(self, rows: list[int]) -> _Work:
-        work = _Work()
-        for row in rows:
-            path = self._photos.path(row)
-            ready = self._photos.ready[row]
-            preview = self._previews.get(int(self._photos.hash[row])) if ready else None
-            if preview is None:
-                try:
-                    if is_placeholder(status := path.stat()):
-                        continue
-                    preview = self._previews.of_file(path)
-                except FileNotFoundError:
-                    continue  # The next scan tells a deletion from a drive that has gone.
-                except (UnreadablePhoto, OSError) as error:
-                    work.failed.append((path, Failure.of(error)))
-                    continue
-                if ready and preview.hash != self._photos.hash[row]:
-                    continue  # Edited since the scan; the next one will see that.
-                work.read.append((path, stamp_of(status), preview))
-            if self._cached.first([preview.hash])[0] < 0:
-                side = self._feature.side
-                try:
-                    picture = decode(path, side).image if side else open_preview(preview.jpeg)
-                except (UnreadablePhoto, OSError):
-                    continue  # It has changed since its preview was made; the next scan says how.
-                described = self._feature.description(picture, self._places(row))
-                work.vectors.append((path, preview.hash, described))
-        return work
+    def _work(self, row: int) -> tuple[Reading | Failure | None, int, dict[str, Any]]:
+        photos, path, reading = self._photos, self._photos.path(row), None
+        preview = self._previews.get(int(photos.hash[row])) if photos.ready[row] else None
+        if preview is None:
+            try:
+                if is_placeholder(status := path.stat()):
+                    return None, 0, {}
+                preview = self._previews.of_file(path)
+            except FileNotFoundError:  # The next scan tells a deletion from a drive that has gone.
+                return None, 0, {}
+            except (UnreadablePhoto, OSError) as error:
+                return Failure.of(error), 0, {}
+            if photos.ready[row] and preview.hash != photos.hash[row]:  # Edited since the scan.
+                return None, 0, {}
+            reading = Reading(stamp_of(status), preview)
+        picture = Picture(preview.hash, preview.jpeg, path)
+        return reading, preview.hash, self._compute(picture, is_video=photos.video[row])
 
-    def _places(self, row: int) -> NDArray[Any] | None:
-        """The parts that the feature is to describe, if another has found them."""
-        is_known = self._photos.ready[row] and self._found and self._found.counts[row]
-        return self._found.places.of([row]) if self._found and is_known else None
+    def _note(self, row: int, work: tuple[Reading | Failure | None, int, dict[str, Any]]) -> None:
+        (reading, hash, results), files = work, int(self._files[row])
+        self.done += files
+        if reading:
+            self._readings.append((self._photos.path(row), reading))
+        if results:
+            self._unsaved[hash] = results
+            self.computed.add(hash)
+        if isinstance(reading, Reading) and not self._photos.ready[row]:
+            info, self._new = reading.preview.info, self._new + 1
+            self.megapixels += (info.width * info.height / 1e6 - self.megapixels) / self._new
+            self.reached.update(stage.name for stage in self.stages)
+        else:
+            self.reached.update(dict.fromkeys(results, files))
 
     def _save(self) -> None:
-        works, self._unsaved = self._unsaved, []
-        if computed := [entry for work in works for entry in work.vectors]:
-            paths, hashes, vectors = zip(*computed, strict=True)
-            self._vectors.add(np.array(hashes), vectors)
-            self._computed.update(paths)
-        if any(work.read or work.failed for work in works):
-            record_facts([path for work in works for path, *_ in work.read])  # Still in memory.
-            with catalogue() as db, changing(db):
-                for work in works:
-                    for photo in work.read:
-                        record_photo(db, *photo)
-                    for path, failure in work.failed:
-                        record_failure(db, path, failure)
+        super()._save()
+        readings, self._readings = self._readings, []
+        if readings:
+            record_readings(readings)

@@ -3,19 +3,39 @@
 import os
 import time
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from goed_desktop.base.errors import UnreadablePhoto, reason_for
 from goed_desktop.library.cache.previews import Preview
-from goed_desktop.library.catalogue import FILE_AT, Connection, State, file_key
+from goed_desktop.library.catalogue import FILE_AT, Connection, State, catalogue, changing, file_key
 from goed_desktop.library.copies.verdicts import LOSSLESS
+from goed_desktop.library.facts.records import record_facts
 from goed_desktop.library.walk import Stamp
 
 _RETRY = -2  # A change time that no file has, so that the next scan reads the file again.
 
 
-def record_photo(db: Connection, path: Path, stamp: Stamp, preview: Preview) -> None:
+class Reading(NamedTuple):
+    """A file's stamp from before it was read, so that any later change is noticed."""
+
+    stamp: Stamp
+    preview: Preview
+
+
+def record_readings(readings: Sequence[tuple[Path, "Reading | Failure"]]) -> None:
+    # The files are still in the system's memory, which makes this the time to read their facts.
+    record_facts([path for path, each in readings if isinstance(each, Reading)])
+    with catalogue() as db, changing(db):
+        for path, each in readings:
+            if isinstance(each, Reading):
+                _record_photo(db, path, *each)
+            else:
+                record_failure(db, path, each)
+
+
+def _record_photo(db: Connection, path: Path, stamp: Stamp, preview: Preview) -> None:
     info = preview.info
     row = {
         **file_key(path),
@@ -41,7 +61,6 @@ def record_photo(db: Connection, path: Path, stamp: Stamp, preview: Preview) -> 
             "INSERT OR IGNORE INTO pictures VALUES (?, ?, ?, ?)",
             (preview.digest, pixels, size, bytes.fromhex(preview.descriptor)),
         )
-    # The stamp is the one from before the reading, so that any later change is noticed.
     db.execute(
         f"UPDATE files SET state = {State.READY:d}, hash = :hash, size = :size,"
         f" modified = :modified, changed = :changed, inode = :inode WHERE {FILE_AT}",

@@ -1,34 +1,32 @@
-"""Finds the moments of a library's videos, and computes their vectors."""
+"""Finds the moments of a library's videos, and takes each through some stages."""
 
-import time
 from collections import deque
-from collections.abc import Generator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from goed_desktop.base.errors import UnreadablePhoto
 from goed_desktop.base.memory import return_free_memory
-from goed_desktop.base.progress import Progress
+from goed_desktop.indexing.photos import Pass
+from goed_desktop.indexing.pool import Task
+from goed_desktop.indexing.stage import Picture
 from goed_desktop.library.cache.stills import Stills
 from goed_desktop.library.cache.storyboard import moment_hash, read_storyboards, record_storyboard
-from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.catalogue import catalogue, changing
-from goed_desktop.library.features import Description, Feature
 from goed_desktop.library.photos import Photos
 from goed_desktop.library.walk import is_placeholder
 from goed_desktop.media.hashing import hash_of
-from goed_desktop.media.preview import open_preview
 from goed_desktop.media.video.storyboard import Storyboard
 
 STAGE = "Indexing seconds of video"
 _MOST_OPEN = 4
 _MOST_PIXELS_OPEN = 3840 * 2160
 """Their decoders hold about 25 bytes a pixel."""
-_SECONDS_A_SAVE = 1.5
 
 _Step = tuple[Storyboard, float, bytes | None]
 """The storyboard so far, the time looked at, and the preview if that is a moment."""
@@ -44,64 +42,25 @@ class _Job:
     done: float = 0
 
 
-class MomentIndexer:
-    """One pass over a library's videos, for all features. It can stop between any two frames.
+class VideoPass(Pass):
+    """Each open video has one frame being decoded, while other threads take the earlier ones."""
 
-    Each open video has one frame being decoded, while other threads describe the earlier ones.
-    """
-
-    def __init__(self, photos: Photos, features: Sequence[Feature]) -> None:
-        self._photos = photos
-        features = [source for each in features for source in each.with_sources()]
-        self._cached = {feature: VectorCache(feature).index() for feature in features}
-        self._vectors: dict[Feature, dict[int, Description]] = {each: {} for each in features}
-        self._unsaved: set[_Job] = set()
-
-    def run(self, progress: Progress) -> set[Path]:
-        """Newest first; returns the videos that needed work."""
-        import joblib
-
-        jobs, threads = self._jobs(), joblib.cpu_count()
-        waiting, total, done = deque(jobs), round(sum(job.seconds for job in jobs)), 0.0
-        decoding: deque[tuple[_Job, Generator[_Step, None, None], Future[_Step | None]]] = deque()
-        describing: deque[tuple[_Job, int, Future[dict[Feature, Description]]]] = deque()
-        pool, saved, computed = ThreadPoolExecutor(threads, "videos"), time.monotonic(), set()
+    def run(self, photos: Photos, report: Callable[[], object]) -> None:
+        """Newest first. It can stop between any two frames."""
+        self._waiting, self._next = deque(self._jobs(photos)), deque[Task]()
+        self._open: dict[_Job, Generator[_Step, None, None]] = {}
+        self._advanced: set[_Job] = set()
+        self.total, self._seconds = round(sum(job.seconds for job in self._waiting)), 0.0
+        if self._waiting:
+            known = [moment_hash(j.hash, at) for j in self._waiting for at in j.storyboard.times]
+            self._start(np.array(known, np.int64))
         try:
-            while waiting or decoding:
-                while waiting and _has_room([each[0] for each in decoding], waiting[0], threads):
-                    steps = self._steps(job := waiting.popleft())
-                    decoding.append((job, steps, pool.submit(next, steps, None)))
-                progress(STAGE, min(round(done), total), total)
-                job, steps, decoded = decoding.popleft()
-                storyboard, at, preview = decoded.result() or (None, job.seconds, None)
-                done, job.done = done + max(0, at - job.done), max(at, job.done)
-                if storyboard:
-                    decoding.append((job, steps, pool.submit(next, steps, None)))
-                    job.storyboard = storyboard
-                    self._unsaved.add(job)
-                    computed.add(job.path)
-                else:
-                    return_free_memory()  # Or each thread's heap keeps a decoder's worth.
-                if preview:
-                    hash = moment_hash(job.hash, at)
-                    describing.append((job, hash, pool.submit(self._describe, hash, preview)))
-                while len(describing) > (threads if waiting or decoding else 0):
-                    job, hash, described = describing.popleft()
-                    self._unsaved.add(job)
-                    for feature, description in described.result().items():
-                        self._vectors[feature][hash] = description
-                if time.monotonic() - saved > _SECONDS_A_SAVE:
-                    self._save()
-                    saved = time.monotonic()
+            self.pool.run(self._next_task, report, self._save)
         finally:
-            pool.shutdown(cancel_futures=True)
-            for _, steps, _ in decoding:
+            for steps in self._open.values():
                 steps.close()
-            self._save()
-        return computed
 
-    def _jobs(self) -> list[_Job]:
-        photos = self._photos
+    def _jobs(self, photos: Photos) -> list[_Job]:
         rows = np.flatnonzero(photos.video & photos.ready & ~photos.offline)
         rows = rows[np.argsort(-photos.modified[rows], kind="stable")]
         by_hash = dict(zip(photos.hash[rows].tolist(), rows.tolist(), strict=True))
@@ -112,20 +71,34 @@ class MomentIndexer:
         return [
             _Job(hash, photos.path(row), float(seconds[row]), int(pixels[row]), storyboards[hash])
             for hash, row in by_hash.items()
-            if not storyboards[hash].is_complete or self._undescribed(hash, storyboards[hash])
+            if not storyboards[hash].is_complete or self._pending(hash, storyboards[hash])
         ]
 
-    def _undescribed(self, video: int, storyboard: Storyboard) -> list[float]:
+    def _pending(self, video: int, storyboard: Storyboard) -> list[float]:
         hashes = [moment_hash(video, at) for at in storyboard.times]
-        lacking = np.any([cached.first(hashes) < 0 for cached in self._cached.values()], axis=0)
+        lacking = np.any([known.first(hashes) < 0 for known in self._known.values()], axis=0)
         return [storyboard.times[moment] for moment in np.flatnonzero(lacking)]
+
+    def _next_task(self) -> Task | None:
+        if self._next or not self._waiting:
+            return self._next.popleft() if self._next else None
+        pixels = sum(job.pixels for job in (*self._open, self._waiting[0]))
+        is_full = len(self._open) >= min(self.pool.threads, _MOST_OPEN)
+        if self._open and (is_full or pixels > _MOST_PIXELS_OPEN):
+            return None
+        job = self._waiting.popleft()
+        self._open[job] = self._steps(job)
+        return self._advance(job)
+
+    def _advance(self, job: _Job) -> Task:
+        return partial(next, self._open[job], None), partial(self._note, job)
 
     def _steps(self, job: _Job) -> Generator[_Step, None, None]:
         from goed_desktop.media.video.sampling import sample
         from goed_desktop.media.video.video import Video
 
         stills, storyboard = Stills(job.hash), job.storyboard
-        for at in self._undescribed(job.hash, storyboard):
+        for at in self._pending(job.hash, storyboard):
             yield storyboard, at, stills.get(at, job.path)
         # If the file has changed or gone since the scan, the next one will say how.
         with suppress(OSError, UnreadablePhoto):
@@ -141,26 +114,31 @@ class MomentIndexer:
                     is_moment, storyboard = len(later.times) > len(storyboard.times), later
                     yield (later, *still) if still and is_moment else (later, later.reached, None)
 
-    def _describe(self, hash: int, preview: bytes) -> dict[Feature, Description]:
-        picture, made = open_preview(preview), dict[Feature, Description]()
-        for feature, cached in self._cached.items():
-            if cached.first([hash])[0] < 0:
-                source = made.get(feature.parts_from) if feature.parts_from else None
-                made[feature] = feature.description(picture, source and source.places)
-        return made
+    def _note(self, job: _Job, step: _Step | None) -> None:
+        storyboard, at, preview = step or (None, job.seconds, None)
+        self._seconds, job.done = self._seconds + max(0, at - job.done), max(at, job.done)
+        self.done = min(round(self._seconds), self.total)
+        if preview:
+            picture = Picture(moment_hash(job.hash, at), preview)
+            compute = partial(self._compute, picture, is_video=True)
+            self._next.append((compute, partial(self._keep, job, picture.hash)))
+        if storyboard:
+            job.storyboard = storyboard
+            self._advanced.add(job)
+            self.computed.add(job.hash)
+            self._next.append(self._advance(job))
+        else:
+            del self._open[job]
+            return_free_memory()  # Or each thread's heap keeps a decoder's worth.
+
+    def _keep(self, job: _Job, moment: int, results: dict[str, Any]) -> None:
+        self._unsaved[moment] = results
+        self._advanced.add(job)
 
     def _save(self) -> None:
-        for feature, vectors in self._vectors.items():
-            if vectors:
-                VectorCache(feature).add(np.array(list(vectors)), list(vectors.values()))
-                vectors.clear()
-        jobs, self._unsaved = self._unsaved, set()
+        super()._save()
+        jobs, self._advanced = self._advanced, set()
         if jobs:
             with catalogue() as db, changing(db):
                 for job in jobs:
                     record_storyboard(db, job.hash, job.storyboard)
-
-
-def _has_room(jobs: list[_Job], more: _Job, threads: int) -> bool:
-    pixels = sum(job.pixels for job in (*jobs, more))
-    return not jobs or (len(jobs) < min(threads, _MOST_OPEN) and pixels <= _MOST_PIXELS_OPEN)

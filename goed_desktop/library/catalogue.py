@@ -9,14 +9,16 @@ from enum import IntEnum
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
 from filelock import FileLock
 
-from goed_desktop.base.errors import UserError
+from goed_desktop.arrays import Ints
+from goed_desktop.base.errors import UserError, reason_for
 from goed_desktop.base.locations import cache_folder
 
 T = TypeVar("T")
 Connection = sqlite3.Connection
-_VERSION = 11
+_VERSION = 12
 CATALOGUE, SNAPSHOTS = f"catalogue-{_VERSION}.sqlite", f"inventories-{_VERSION}"
 FILE_AT = "folder = (SELECT id FROM folders WHERE path = :folder) AND name = :name"
 """The condition that picks the file of a `file_key`."""
@@ -42,6 +44,8 @@ class CatalogueDamaged(Exception):
 # Paths are blobs, since a file's name need not be valid text. A folder's revision changes with its
 # files, so each library can tell whether its own part has changed. `pictures`, `verdicts` and
 # `compared` belong to the `copies` package; the terms, and `files` from `sidecars` on, to `facts`.
+# A departure loses its name once it is settled. `unswept` has a row while the cache may hold
+# something of a photo that has gone, as it may whenever the catalogue is new.
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 BEGIN IMMEDIATE;
@@ -73,8 +77,9 @@ CREATE TABLE IF NOT EXISTS verdicts (
     copy INTEGER, original INTEGER, is_copy INTEGER, PRIMARY KEY (copy, original)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS compared (state BLOB PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS departures (
-    hash INTEGER, folder BLOB, name BLOB, noticed REAL, swept INTEGER NOT NULL DEFAULT 0,
-    PRIMARY KEY (hash, folder, name));
+    hash INTEGER, folder BLOB, name BLOB, noticed REAL, PRIMARY KEY (hash, folder, name));
+CREATE TABLE IF NOT EXISTS unswept (id INTEGER PRIMARY KEY, revision INTEGER);
+REPLACE INTO unswept VALUES (1, random());
 CREATE TABLE IF NOT EXISTS edits (before INTEGER, after INTEGER, PRIMARY KEY (before, after));
 CREATE TABLE IF NOT EXISTS terms (
     id INTEGER PRIMARY KEY AUTOINCREMENT, field INTEGER, text TEXT, aliases TEXT,
@@ -89,7 +94,14 @@ CREATE TRIGGER IF NOT EXISTS file_added AFTER INSERT ON files
 CREATE TRIGGER IF NOT EXISTS file_changed AFTER UPDATE ON files
     BEGIN UPDATE folders SET revision = random() WHERE id = new.folder; END;
 CREATE TRIGGER IF NOT EXISTS file_removed AFTER DELETE ON files
-    BEGIN UPDATE folders SET revision = random() WHERE id = old.folder; END;
+    BEGIN UPDATE folders SET revision = random() WHERE id = old.folder;
+    REPLACE INTO unswept VALUES (1, random()); END;
+CREATE TRIGGER IF NOT EXISTS folder_removed AFTER DELETE ON folders
+    BEGIN REPLACE INTO unswept VALUES (1, random()); END;
+CREATE TRIGGER IF NOT EXISTS departure_settled AFTER UPDATE ON departures
+    BEGIN REPLACE INTO unswept VALUES (1, random()); END;
+CREATE TRIGGER IF NOT EXISTS terms_changed AFTER UPDATE OF terms ON files
+    WHEN old.terms NOT IN (0, new.terms) BEGIN REPLACE INTO unswept VALUES (1, random()); END;
 PRAGMA user_version = 1;
 COMMIT;
 """
@@ -110,7 +122,9 @@ def using_cache(path: Path) -> Iterator[None]:
         yield
     except sqlite3.DatabaseError as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE:
-            raise UserError(f"Cannot use the cache in {path.parent}: {error}") from error
+            raise UserError(
+                f"Cannot use the cache in {path.parent}: {reason_for(error)}"
+            ) from error
         # A cursor left in the traceback keeps the file open, and Windows would not delete it.
         traceback.clear_frames(error.__traceback__)
         try:
@@ -139,6 +153,12 @@ def repairing(job: Callable[[], T]) -> T:
 
 def file_key(path: Path) -> dict[str, bytes]:
     return {"folder": os.fsencode(path.parent), "name": os.fsencode(path.name)}
+
+
+def hashes_in(db: Connection, table: str) -> Ints:
+    """In one step: row by row, a million would keep Python's lock from the window."""
+    [(listed,)] = db.execute(f"SELECT ifnull(group_concat(hash), '') FROM {table}")
+    return np.fromstring(listed, np.int64, sep=",")
 
 
 def state_of_folders(db: Connection) -> object:
@@ -177,5 +197,5 @@ def _connect(path: Path) -> Connection:
                 db.close()
                 raise
     except OSError as error:
-        raise UserError(f"Cannot use the cache in {path.parent}: {error.strerror}") from error
+        raise UserError(f"Cannot use the cache in {path.parent}: {reason_for(error)}") from error
     return db

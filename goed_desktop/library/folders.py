@@ -10,7 +10,7 @@ from goed_desktop.base.locations import cache_folder, data_folder
 from goed_desktop.base.paths import absolute
 from goed_desktop.base.progress import Progress, silent
 from goed_desktop.library.catalogue import catalogue, repairing, state_of_folders
-from goed_desktop.library.inventory import read_inventory
+from goed_desktop.library.inventory import read_inventory, save_snapshot
 from goed_desktop.library.photos import Inventory
 from goed_desktop.library.scan import scan
 from goed_desktop.library.walk import KnownFiles, is_clutter_folder, is_within
@@ -51,6 +51,9 @@ class Folders:
 
         with self._lock:
             return repairing(renewed)
+
+    def save_snapshot(self) -> None:
+        save_snapshot(self.roots, self.excluded, self.inventory())
 
     def check(self) -> None:
         for root in self.roots:

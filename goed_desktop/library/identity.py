@@ -20,8 +20,7 @@ from goed_desktop.library.catalogue import (
     repairing,
 )
 from goed_desktop.library.signature import Signature
-from goed_desktop.library.written.cache import forget_departed
-from goed_desktop.media.formats import Kind, kind_of_name
+from goed_desktop.media.formats import Kind, kind_of
 from goed_desktop.vision.fingerprint import BLANK
 
 _MOST_CANDIDATES = 30
@@ -70,35 +69,28 @@ def edit_history() -> dict[int, int]:
 
 
 def settle_departures(progress: Progress) -> None:
-    """Note edits, and drop the pictures and text of what is gone. Vectors stay for its marks."""
+    """Note edits. Of what has gone, keep only its hash and a folder, for Forget to find it by."""
     previews = PreviewCache()
     with catalogue() as db:
         due = db.execute(
-            "SELECT departures.rowid, departures.hash, iif(first_read >= noticed, now.hash,"
-            " NULL), EXISTS (SELECT 1 FROM files WHERE hash = departures.hash)"
+            "SELECT departures.hash, iif(first_read >= noticed, now.hash, NULL),"
+            " departures.folder, departures.name"
             " FROM departures LEFT JOIN folders ON path = departures.folder"
             " LEFT JOIN files ON files.folder = id AND files.name = departures.name"
             " LEFT JOIN hashes now ON now.hash = files.hash"
-            " WHERE NOT swept AND ifnull(state, 1) != 0"  # Else its successor is still unread.
+            " WHERE departures.name != x'' AND ifnull(state, 1) != 0"  # Or its successor is unread.
         ).fetchall()
         for start in range(0, len(due), 200):
             progress("Following edits", start, len(due))
             batch = due[start : start + 200]
-            edits = [row[1:3] for row in batch if _is_edit(previews, *row[1:3])]
-            gone = [(hash,) for _, hash, _, is_elsewhere in batch if not is_elsewhere]
+            edits = [row[:2] for row in batch if _is_edit(previews, *row[:2])]
             with changing(db):
                 db.executemany("REPLACE INTO edits VALUES (?, ?)", edits)
                 db.executemany(
-                    "DELETE FROM hashes WHERE hash = ? AND NOT EXISTS"
-                    " (SELECT 1 FROM files WHERE hash = hashes.hash)",
-                    gone,
+                    "UPDATE OR REPLACE departures SET name = x''"
+                    " WHERE (hash, folder, name) = (?, ?, ?)",
+                    ((hash, folder, name) for hash, _, folder, name in batch),
                 )
-                for (hash,) in gone:
-                    previews.discard(hash)
-                swept = (row[:1] for row in batch)
-                db.executemany("UPDATE departures SET swept = 1 WHERE rowid = ?", swept)
-    if due:
-        forget_departed()
 
 
 def _is_edit(previews: PreviewCache, before: int, after: int | None) -> bool:
@@ -119,7 +111,7 @@ def _edits(db: Connection, photo: Location, signature: Signature | None) -> Iter
     # Elsewhere, the file's own times must show too that it is no older sibling, as in a burst.
     newer = "max(modified, changed) / 1e9 > :seen - 1"
     conditions = [FILE_AT, f"name = :name AND {newer}"]
-    if kind_of_name(photo.path.name) is not Kind.VIDEO:  # Many videos begin with the same frame.
+    if kind_of(str(photo.path)) is not Kind.VIDEO:  # Many videos begin with the same frame.
         conditions += [
             f"taken = :taken AND {newer}",
             f"fingerprint = :fingerprint AND fingerprint != {BLANK} AND NOT video AND {newer}",

@@ -34,8 +34,7 @@ FROM files LEFT JOIN hashes USING (hash) WHERE folder = :id AND state <= 1 ORDER
 
 def read_inventory(roots: Sequence[str], excluded: Sequence[str], last: Inventory) -> Inventory:
     """The inventory now. Only folders that have changed since `last`, or a snapshot, are read."""
-    name = xxhash.xxh3_64_hexdigest(ascii((roots, excluded)).encode())
-    snapshot = cache_folder() / SNAPSHOTS / f"{name}.joblib"
+    snapshot = _snapshot_file(roots, excluded)
     with catalogue() as db:
         db.execute("BEGIN")
         known = folders_within(db, roots)
@@ -47,8 +46,19 @@ def read_inventory(roots: Sequence[str], excluded: Sequence[str], last: Inventor
             return last
         inventory = _read(db, folders, now, last)
     if inventory.unsaved >= _SNAPSHOT_FROM:
-        checksummed.write_arrays(snapshot, inventory := replace(inventory, unsaved=0))
+        save_snapshot(roots, excluded, inventory := replace(inventory, unsaved=0))
     return inventory
+
+
+def save_snapshot(roots: Sequence[str], excluded: Sequence[str], inventory: Inventory) -> None:
+    """A large library opens quickly from one."""
+    if len(inventory.photos) >= _SNAPSHOT_FROM:
+        checksummed.write_arrays(_snapshot_file(roots, excluded), replace(inventory, unsaved=0))
+
+
+def _snapshot_file(roots: Sequence[str], excluded: Sequence[str]) -> Path:
+    name = xxhash.xxh3_64_hexdigest(ascii((roots, excluded)).encode())
+    return cache_folder() / SNAPSHOTS / f"{name}.joblib"
 
 
 def _read(

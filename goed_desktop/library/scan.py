@@ -160,7 +160,7 @@ class _Scan:
 
     def _write_departures(self) -> None:
         self._db.executemany(
-            "REPLACE INTO departures VALUES (?, ?, ?, ?, 0)",
+            "REPLACE INTO departures VALUES (?, ?, ?, ?)",
             ((old.hash, old.folder, old.name, self._started) for old in self._unwritten_departures),
         )
         self._unwritten_departures.clear()
@@ -205,9 +205,11 @@ class _Scan:
 
     def _settle_missing_folders(self) -> None:
         for path, folder in self._known.items():
-            if path in self._devices or is_within(path, self._excluded):
+            if path in self._devices:
                 continue
-            if is_within(path, self._unreachable) or self._was_on_another_drive(path, folder):
+            if not is_within(path, self._excluded) and (
+                is_within(path, self._unreachable) or self._was_on_another_drive(path, folder)
+            ):
                 self._db.execute(
                     "UPDATE folders SET offline = 1 WHERE id = ? AND NOT offline", (folder["id"],)
                 )

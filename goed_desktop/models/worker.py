@@ -37,12 +37,12 @@ def step_back(steps: int) -> None:
 class Worker(QObject):
     """One job at a time. A newer request cancels the older, whose result is never delivered."""
 
-    progressed = Signal(str, object, object)
+    progressed = Signal(object, object, object)
     failed = Signal(str)
     """With the message for the user; empty for a fault, which has its own dialog."""
     busy_changed = Signal(bool)
     _ended = Signal(object, object, object)
-    _reported = Signal(object, str, object, object)
+    _reported = Signal(object, object, object, object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)

@@ -1,37 +1,28 @@
-"""Some folders' vectors in some features: computing them, and loading them as a corpus."""
+"""Some folders in some features: having them indexed, and loading them as a corpus."""
 
 import logging
 from collections import deque
 from collections.abc import Sequence
-from pathlib import Path
 from threading import RLock
-
-import numpy as np
+from typing import Any
 
 from goed_desktop.arrays import Ints
 from goed_desktop.base.errors import ModelUnavailable
 from goed_desktop.base.progress import Progress, silent
-from goed_desktop.indexing.copies import compare_lookalikes
-from goed_desktop.indexing.housekeeping import drop_outdated
-from goed_desktop.indexing.photos import Indexer
-from goed_desktop.indexing.videos import MomentIndexer
-from goed_desktop.library.cache.estimates import sample_of
+from goed_desktop.indexing.runner import Runner
+from goed_desktop.indexing.stage import Stage
+from goed_desktop.indexing.stages import Vectors
 from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.catalogue import repairing
-from goed_desktop.library.facts.records import refresh_facts
 from goed_desktop.library.features import FEATURES, Feature
 from goed_desktop.library.features.words import WORDS
 from goed_desktop.library.folders import Folders
-from goed_desktop.library.identity import settle_departures
-from goed_desktop.library.live_photos import settle_namesakes
 from goed_desktop.search.corpus.corpus import Corpus
 
 _NEARLY_ALL = 0.9
 _FIRST_WORDS = 200
 _SMALL = 800
 """Up to this many photos, estimating `words` would save too little."""
-_SECONDS_FOR_FACTS = 3
-"""Before any vector. Other photos' facts come as they are indexed, which spares a disk seek."""
 
 
 class Index:
@@ -66,51 +57,30 @@ class Index:
         self,
         progress: Progress = silent,
         first: str | None = None,
-        *,
-        quick: bool = False,
-        moments: bool = True,
+        extras: Sequence[Stage[Any]] = (),
+        **options: Any,
     ) -> int:
-        """What is missing, with the folder `first` ahead; returns how many photos needed work.
-
-        If `words` can be estimated, `quick` computes only the sample that this takes.
-        Without `moments`, a video gets only its first.
-        """
+        """What is missing, with the options of a `Runner`; returns how many files needed work."""
 
         def attempt() -> int:
-            computed: set[Path] = set()
-            settle_namesakes(self.folders.roots, progress)
-            refresh_facts(self.folders.inventory().photos, progress, _SECONDS_FOR_FACTS)
-            features = dict.fromkeys(f for each in self.features for f in each.with_sources())
-            for feature in list(features):
-                if not len(photos := self.folders.inventory().photos):
-                    break
-                feature.prepare(progress)
-                if feature is WORDS and self._may_estimate():
-                    sample = sample_of(photos.hash[photos.ready & ~photos.offline], WORDS)
-                    if quick:
-                        computed |= self.compute_words(sample, progress)
-                        del features[WORDS]
-                        continue
-                    self._urgent.extend(sample.tolist())
-                urgent = self._urgent if feature is WORDS else None
-                computed |= Indexer(photos, feature).run(progress, first, urgent)
-            refresh_facts(self.folders.inventory().photos, progress)
-            compare_lookalikes(self.folders.inventory().photos, progress)
-            if moments:
-                photos = self.folders.inventory().photos
-                computed |= MomentIndexer(photos, [*features]).run(progress)
-            settle_departures(progress)
-            return len(computed)
+            (runner := self.runner(progress, first, extras, **options)).run_features()
+            runner.run_extras()
+            return runner.computed
 
-        drop_outdated()
         return repairing(attempt)
 
-    def compute_words(self, hashes: Ints, progress: Progress) -> set[Path]:
+    def runner(
+        self, progress: Progress, first: str | None, extras: Sequence[Stage[Any]], **options: Any
+    ) -> Runner:
+        # The first feature says which photos a corpus has, so that one must be real.
+        estimable = self.features[1:] if len(self.folders.inventory().photos) > _SMALL else []
+        features = dict.fromkeys(f for each in self.features for f in each.with_sources())
+        stages = [Vectors(each, may_estimate=each in estimable) for each in features]
+        return Runner(self.folders, stages, extras, progress, first, urgent=self._urgent, **options)
+
+    def compute_words(self, hashes: Ints, progress: Progress) -> None:
         """For just these photos, now."""
-        photos = self.folders.inventory().photos
-        rows = np.flatnonzero(np.isin(photos.hash, hashes) & photos.ready & ~photos.offline)
-        rows = rows[np.unique(photos.hash[rows], return_index=True)[1]]
-        return Indexer(photos.take(np.sort(rows)), WORDS).run(progress)
+        Runner(self.folders, [], [], progress).run_only(Vectors(WORDS), hashes)
 
     def hurry(self, hashes: Ints) -> None:
         """Have `compute`, which may be running, give these photos their `words` first."""
@@ -141,11 +111,6 @@ class Index:
         photos = self.folders.inventory().photos
         wanted = photos.ready & (~photos.offline | photos.offline.all())
         return self._count(feature) / max(1, int(wanted.sum()))
-
-    def _may_estimate(self) -> bool:
-        """The first feature says which photos a corpus has, so that one must be real."""
-        is_large = len(self.folders.inventory().photos) > _SMALL
-        return is_large and self.features[0] is not WORDS and self.coverage(WORDS) < 1
 
     def _count(self, feature: Feature) -> int:
         inventory, cache = self.folders.inventory(), VectorCache(feature)

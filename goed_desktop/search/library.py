@@ -7,8 +7,9 @@ from weakref import WeakSet
 
 from goed_desktop.base.errors import UserError
 from goed_desktop.base.progress import Progress, silent
-from goed_desktop.indexing.text import Coverage, TextJob
-from goed_desktop.library.features import FEATURES, TEXT, Feature, feature_named
+from goed_desktop.indexing.stage import Coverage
+from goed_desktop.indexing.stages import TEXT, stages_named
+from goed_desktop.library.features import FEATURES, Feature
 from goed_desktop.library.folders import Folders, PathLike, Paths
 from goed_desktop.library.photos import Inventory, Skipped
 from goed_desktop.retrieval.methods import method_named
@@ -49,11 +50,10 @@ class Library:
     ) -> None:
         given = features.split(",") if isinstance(features, str) else features
         names = [name.strip() for name in (["visual"] if given is None else given)]
-        self._reads_text, self._is_only_text = TEXT in names, set(names) == {TEXT}
-        self.folders = Folders(folders, exclude)
-        self._is_default = features is None or self._is_only_text
-        names = ["visual"] if self._is_only_text else [name for name in names if name != TEXT]
-        self._index = Index(self.folders, [feature_named(name) for name in names])
+        chosen, self._extras = stages_named(names)
+        self.folders, self._is_only_extras = Folders(folders, exclude), bool(names) and not chosen
+        self._is_default = features is None or self._is_only_extras
+        self._index = Index(self.folders, [FEATURES["visual"]] if self._is_default else chosen)
         self._indexed: Index | None = None
         self._searches: WeakSet[Search] = WeakSet()
         if not self.folders.roots or not self.features:
@@ -69,10 +69,11 @@ class Library:
 
         Without `moments`, looking through the videos is left until the first search.
         """
-        if self._is_only_text and not self._indexed:  # No other network is needed until a search.
+        if self._is_only_extras and not self._indexed:  # No other network is needed until a search.
             self.folders.scan(progress)
-            Index(self.folders, [FEATURES["moments"]]).compute(progress)
-            computed = self._read_text(progress)
+            computed = Index(self.folders, []).compute(
+                progress, None, self._extras, moments=moments
+            )
         else:
             computed = self._update(progress, moments=moments)
         inventory = self.inventory()
@@ -129,7 +130,7 @@ class Library:
 
     def text_coverage(self) -> Coverage:
         """In how many photos, of how many, `mentions` can find what is written."""
-        return TextJob(self.inventory().photos).coverage
+        return TEXT.coverage(self.inventory().photos)
 
     def corpus(self, *, words: bool = False) -> Corpus:
         """The photos indexed so far, as evaluation takes them."""
@@ -140,10 +141,11 @@ class Library:
             self.folders.scan(progress)
             if self._is_default:
                 self._index = self._index.by_default(progress, may_add_words=True)
-            computed = self._index.compute(progress, quick=quick, moments=moments)
+            computed = self._index.compute(
+                progress, None, self._extras, quick=quick, moments=moments
+            )
             if self.inventory().photos.folders:
                 break
-        computed = max(computed, self._read_text(progress))
         self._indexed = self._index if moments and not quick else None
         for search in self._searches:
             search.corpus = self.corpus(words=search.query.has_words)
@@ -159,9 +161,3 @@ class Library:
             if search.estimated:
                 self._index.compute_words(search.outcome().candidates()[:count], report)
                 search.corpus, before = self.corpus(words=search.query.has_words), before + count
-
-    def _read_text(self, progress: Progress) -> int:
-        import joblib
-
-        photos = self.inventory().photos
-        return TextJob(photos).run(progress, joblib.cpu_count()) if self._reads_text else 0

@@ -9,7 +9,7 @@ import pytest
 
 from goed_desktop import Library, Scope, UserError
 from goed_desktop.cli import main
-from goed_desktop.indexing.housekeeping import forget
+from goed_desktop.indexing.forgetting import forget
 from goed_desktop.library.catalogue import CATALOGUE
 from tests.described import LISBON, MUNICH, photo, takeout, xmp
 

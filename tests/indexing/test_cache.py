@@ -6,7 +6,7 @@ import pytest
 
 from goed_desktop import Library, UserError
 from goed_desktop.base.locations import cache_folder
-from goed_desktop.indexing.housekeeping import forget
+from goed_desktop.indexing.forgetting import forget
 from goed_desktop.library import inventory
 from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.catalogue import catalogue

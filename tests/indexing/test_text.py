@@ -10,7 +10,7 @@ from goed_desktop.base.locations import cache_folder
 from goed_desktop.base.progress import Cancelled, silent
 from goed_desktop.cli import main
 from goed_desktop.indexing import text
-from goed_desktop.indexing.housekeeping import forget
+from goed_desktop.indexing.forgetting import forget
 from goed_desktop.library.catalogue import catalogue
 from goed_desktop.library.written import cache
 from goed_desktop.media.hashing import hash_of

@@ -9,7 +9,8 @@ import pytest
 from goed_desktop import Library
 from goed_desktop.arrays.parts import PLACE, masks_of
 from goed_desktop.arrays.quantised import Packed
-from goed_desktop.indexing.housekeeping import clear_cache, drop_outdated, forget
+from goed_desktop.indexing.forgetting import drop_outdated, forget
+from goed_desktop.indexing.housekeeping import clear_cache
 from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.features import FEATURES, Description, Feature
 from goed_desktop.retrieval import space

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from goed_desktop import Library, Scope
-from goed_desktop.indexing.housekeeping import forget
+from goed_desktop.indexing.forgetting import forget
 
 pytestmark = pytest.mark.skipif(os.name != "nt", reason="only Windows has drive letters")
 

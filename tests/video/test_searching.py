@@ -11,7 +11,7 @@ from goed_desktop.base.locations import cache_folder
 from goed_desktop.base.progress import Cancelled
 from goed_desktop.cli import main
 from goed_desktop.indexing import videos
-from goed_desktop.indexing.housekeeping import forget
+from goed_desktop.indexing.forgetting import forget
 from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.features import FEATURES
 from goed_desktop.media.video.video import Video

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from goed_desktop.base.locations import cache_folder
 from goed_desktop.library.cache import checksummed
-from goed_desktop.library.cache.stills import Stills
 from goed_desktop.library.walk import stamp_of
 from goed_desktop.media.decode import decode
 from goed_desktop.media.hashing import hash_of
@@ -15,6 +14,8 @@ from goed_desktop.media.preview import PREVIEW_SIDE, encode_preview
 from goed_desktop.vision.copies.descriptors import descriptor_of, digest_of
 from goed_desktop.vision.fingerprint import fingerprint
 from goed_desktop.vision.measurements import measure
+
+PREVIEWS = "previews-2"
 
 
 class StillChanging(OSError):
@@ -33,11 +34,11 @@ class Preview:
     jpeg: bytes
     info: PhotoInfo
     fingerprint: int
-    digest: int | None = None
-    """Shared by files that differ only in metadata. Version 0.1 cached nothing from here on."""
-    descriptor: str | None = None
+    digest: int
+    """Shared by files that differ only in metadata."""
+    descriptor: str | None
     """None if only the same bytes count as a copy."""
-    measurements: int | None = None
+    measurements: int
 
 
 def make_preview(source: Path | bytes, hash: int) -> Preview:
@@ -55,7 +56,7 @@ class PreviewCache:
     """One file a photo: a line of JSON, then the JPEG."""
 
     def __init__(self) -> None:
-        self._folder = cache_folder() / "previews-1"
+        self._folder = cache_folder() / PREVIEWS
 
     def get(self, hash: int) -> Preview | None:
         data = checksummed.read_bytes(self._path(hash))
@@ -63,7 +64,6 @@ class PreviewCache:
             return None
         header, jpeg = data.split(b"\n", 1)
         info, *summaries = json.loads(header)
-        info = {name: info[name] for name in info.keys() & PhotoInfo.__dataclass_fields__}
         return Preview(hash, jpeg, PhotoInfo(**info), *summaries)
 
     def put(self, preview: Preview) -> None:
@@ -75,17 +75,13 @@ class PreviewCache:
         """The file's preview, decoded only if no file with these bytes has been before."""
         before = stamp_of(path.stat())
         hash = hash_of(path)
-        if (preview := self.get(hash)) and preview.measurements is not None:
+        if preview := self.get(hash):
             return preview
         preview = make_preview(path, hash)
         if stamp_of(path.stat()) != before:
             raise StillChanging
         self.put(preview)
         return preview
-
-    def discard(self, hash: int) -> None:
-        self._path(hash).unlink(missing_ok=True)
-        Stills(hash).discard()
 
     def _path(self, hash: int) -> Path:
         name = hash.to_bytes(8, signed=True).hex()

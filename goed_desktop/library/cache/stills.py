@@ -1,6 +1,5 @@
 """The cached previews of a video's frames: its moments, and a few more to scrub through."""
 
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,13 +11,15 @@ from goed_desktop.media.decode import decode
 from goed_desktop.media.hashing import hash_of
 from goed_desktop.media.preview import PREVIEW_SIDE, encode_preview
 
+STILLS = "stills-2"
+
 
 class Stills:
     """One folder a video, and in it one file a frame, named by its millisecond."""
 
     def __init__(self, video: int) -> None:
         self._video = video
-        self._folder = cache_folder() / "stills-1" / video.to_bytes(8, signed=True).hex()
+        self._folder = cache_folder() / STILLS / video.to_bytes(8, signed=True).hex()
 
     def times(self) -> list[float]:
         names = (path.name for path in self._folder.glob("*"))
@@ -36,9 +37,6 @@ class Stills:
                 preview = encode_preview(decode(path, PREVIEW_SIDE, time).image)
                 self.put(time, preview)
         return preview
-
-    def discard(self) -> None:
-        shutil.rmtree(self._folder, ignore_errors=True)
 
     def _path(self, time: float) -> Path:
         return self._folder / str(round(time * 1000))

@@ -7,12 +7,9 @@ from goed_desktop.library.features.feature import Description, Feature
 from goed_desktop.library.features.visual import VISUAL
 from goed_desktop.library.features.words import WORDS
 
-__all__ = ["FEATURES", "TEXT", "Description", "Feature", "feature_key", "feature_named"]
+__all__ = ["FEATURES", "Description", "Feature", "feature_key", "feature_named"]
 
 FEATURES = {feature.name: feature for feature in (VISUAL, WORDS, CLASSIC, MOMENTS)}
-
-TEXT = "text"
-"""Named among a library's features, but it gives lines to search in, and no vector to rank by."""
 
 
 def feature_key(name: str) -> str:
@@ -21,5 +18,5 @@ def feature_key(name: str) -> str:
 
 def feature_named(name: str) -> Feature:
     if name not in FEATURES:
-        raise UserError(f"unknown features {name!r}: choose from {', '.join([*FEATURES, TEXT])}")
+        raise UserError(f"unknown features {name!r}: choose from {', '.join(FEATURES)}")
     return FEATURES[name]

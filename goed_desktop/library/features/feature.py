@@ -47,6 +47,9 @@ class Feature:
     part_size: int = 0
     parts_from: Feature | None = None
     """The feature whose parts it describes: `describe` is also given their places."""
+    searched_by: str = "example"
+    seconds: float = 0.005
+    """Of one core for one picture, roughly. Only the estimate of the time left uses it."""
 
     @property
     def key(self) -> str:

@@ -58,4 +58,5 @@ VISUAL = Feature(
     describe=_describe,
     model=MODEL,
     part_size=384,
+    seconds=0.025,
 )

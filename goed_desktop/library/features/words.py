@@ -125,4 +125,6 @@ WORDS = Feature(
     model=MODEL,
     part_size=768,
     parts_from=VISUAL,
+    searched_by="words",
+    seconds=0.06,
 )

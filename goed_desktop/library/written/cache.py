@@ -12,7 +12,14 @@ import numpy as np
 
 from goed_desktop.arrays import Ints, Lookup
 from goed_desktop.base.locations import cache_folder
-from goed_desktop.library.catalogue import Connection, catalogue, changing, repairing, using_cache
+from goed_desktop.library.catalogue import (
+    Connection,
+    catalogue,
+    changing,
+    hashes_in,
+    repairing,
+    using_cache,
+)
 from goed_desktop.library.written.phrase import Phrase, searchable
 from goed_desktop.vision.ocr.line import Line
 
@@ -54,7 +61,7 @@ def store(photos: Mapping[int, Sequence[Line]]) -> None:
 
 def already_read() -> Ints:
     """The hashes of all photos that have been read, with or without text."""
-    return _with_database(lambda db: _hashes(db, "read"))
+    return _with_database(lambda db: hashes_in(db, "read"))
 
 
 def lines_of(hash: int) -> list[Line]:
@@ -72,15 +79,13 @@ def holding(typed: str) -> Ints:
     return _holding(typed, revision) if revision else np.empty(0, np.int64)
 
 
-def forget_departed() -> None:
-    """Drop the text of every photo that the catalogue no longer has."""
+def keep_only(kept: Lookup) -> None:
+    """Drop the text of every other photo."""
 
     def drop(db: Connection) -> None:
         with changing(db):
-            if not len(read := _hashes(db, "read")):
-                return
-            with catalogue() as known:
-                gone = list(zip(read[Lookup(_hashes(known, "hashes")).first(read) < 0].tolist()))
+            read = hashes_in(db, "read")
+            gone = list(zip(read[kept.first(read) < 0].tolist()))
             db.executemany("DELETE FROM read WHERE hash = ?", gone)
             db.executemany("DELETE FROM lines WHERE hash = ?", gone)
             if had_text := db.executemany("DELETE FROM words WHERE hash = ?", gone).rowcount > 0:
@@ -105,12 +110,6 @@ def _holding(typed: str, revision: int) -> Ints:
 
 def _revise(db: Connection) -> None:
     db.execute(f"PRAGMA user_version = {random.SystemRandom().randrange(1, 2**31)}")
-
-
-def _hashes(db: Connection, table: str) -> Ints:
-    """In one step: row by row, a million would keep Python's lock from the window."""
-    [(listed,)] = db.execute(f"SELECT ifnull(group_concat(hash), '') FROM {table}")
-    return np.fromstring(listed, np.int64, sep=",")
 
 
 def _with_database(job: Callable[[Connection], T]) -> T:

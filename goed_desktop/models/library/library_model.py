@@ -4,14 +4,17 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from goed_desktop.base.errors import ModelUnavailable, UserError
 from goed_desktop.base.paths import absolute
 from goed_desktop.base.progress import Progress
-from goed_desktop.indexing.housekeeping import forget
+from goed_desktop.indexing.forgetting import forget
+from goed_desktop.indexing.runner import Runner
+from goed_desktop.indexing.stage import Stage
+from goed_desktop.indexing.stages import EXTRAS, TEXT
 from goed_desktop.library.catalogue import repairing
 from goed_desktop.library.features import FEATURES
 from goed_desktop.library.photos import Inventory
@@ -30,13 +33,19 @@ _RECENT_LIBRARIES = 8
 
 
 class LibraryModel(QObject):
-    """Indexing is a chain of jobs: tidy, scan, choose features, compute."""
+    """Indexing is a chain of jobs: tidy, scan, choose features, compute them, then the extras.
+
+    The extras have a worker of their own. It waits while any other has a job, but its threads
+    keep their rank, as a starved one would hold up the rest by the interpreter's lock.
+    """
 
     opened = Signal()
     """`index` is of other folders or features."""
     changed = Signal()
     """There are other photos, or more vectors."""
     status_changed = Signal()
+    saved = Signal(str, object)
+    """An extra's name, and its newest results by hash."""
     noticed = Signal(str)
 
     def __init__(self, store: Store, parent: QObject) -> None:
@@ -52,6 +61,11 @@ class LibraryModel(QObject):
         self._notice = ""
         self._settled = False  # Indexing has ended, and the snapshot shows all that it did.
         self._indexer, self._reader, self._watcher = Worker(self), Worker(self), Watcher(self)
+        self._finisher = Worker(self)
+        self._finishing: Inventory | None = None
+        self._finisher.progressed.connect(self._extras_progressed)
+        self._finisher.failed.connect(self._say)
+        self._finisher.busy_changed.connect(self._show_if_idle)
         self._reread = QTimer(self, singleShot=True)
         self._reread.timeout.connect(self._read)
         self._watcher.scan_due.connect(self._rescan_if_possible)
@@ -90,7 +104,16 @@ class LibraryModel(QObject):
 
     @property
     def indexing(self) -> bool:
+        """Whether photos or vectors may yet come. The extras go on after that."""
         return self._indexer.busy
+
+    @property
+    def working(self) -> bool:
+        return self._indexer.busy or self._finisher.busy
+
+    @property
+    def extras(self) -> list[Stage[Any]]:
+        return [each for name, each in EXTRAS.items() if self._store.preference(name, each is TEXT)]
 
     @property
     def paused(self) -> bool:
@@ -141,6 +164,11 @@ class LibraryModel(QObject):
         else:
             self.reopen()
 
+    def use_extra(self, name: str, wanted: bool) -> None:
+        self._store.prefer(name, wanted)
+        self._stop_extras()
+        self.rescan()
+
     def tidy(self, chore: Callable[[], object]) -> None:
         """Do something to the cache while nothing is being indexed, then index again."""
         self._chores.append(chore)
@@ -155,6 +183,7 @@ class LibraryModel(QObject):
         self.index = chosen_index(self._store, self.folders) if self.folders else None
         self.snapshot, self._notice, self._scanned = Snapshot(), "", False
         self._reader.cancel()
+        self._stop_extras()
         self.opened.emit()
         self._read()
         self.rescan()
@@ -170,7 +199,7 @@ class LibraryModel(QObject):
         """Index this folder first."""
         if folder != self._in_view:
             self._in_view = folder
-            if folder and self.status.stage not in ("", SCANNING) and not self.status.is_download:
+            if folder and self.indexing and self.status.stage.unit:
                 self._compute(self.index)
 
     def set_paused(self, paused: bool) -> None:
@@ -230,7 +259,33 @@ class LibraryModel(QObject):
         if index:
             self.index = index
             self._say(index.notice)
-            self._step(partial(index.compute, first=self._in_view), lambda _: self._finished())
+            self._step(self._job(index, Runner.run_features), self._finished)
+
+    def _job(self, index: Index, part: Callable[[Runner], None]) -> Callable[[Progress], Inventory]:
+        def must_wait() -> bool:
+            return self.paused or self._finisher.has_company()
+
+        first, extras, saved = self._in_view, self.extras, self.saved.emit
+        runner = partial(index.runner, first=first, extras=extras, must_wait=must_wait, saved=saved)
+
+        def job(progress: Progress) -> Inventory:
+            repairing(lambda: part(runner(progress)))
+            return index.folders.inventory()
+
+        return job
+
+    def _stop_extras(self) -> None:
+        self._finishing = None
+        self._finisher.cancel()
+
+    def _extras_progressed(self, stage: str, done: int, total: int) -> None:
+        if not self.indexing:
+            self._progressed(stage, done, total)
+
+    def _show_if_idle(self) -> None:
+        if not self.working:
+            self.status = IndexStatus()
+        self.status_changed.emit()
 
     def _progressed(self, stage: str, done: int, total: int) -> None:
         self.status.update(stage, done, total)
@@ -242,9 +297,11 @@ class LibraryModel(QObject):
             self.use_words(False)
         self._say(message)
 
-    def _finished(self) -> None:
-        self.status = IndexStatus()
-        self.status_changed.emit()
+    def _finished(self, inventory: Inventory | None = None) -> None:
+        if self.index and self.extras and inventory and inventory is not self._finishing:
+            self._finishing = inventory
+            self._finisher.submit(self._job(self.index, Runner.run_extras), bool)
+        self._show_if_idle()
         self._read()
 
     def _rescan_if_possible(self) -> None:

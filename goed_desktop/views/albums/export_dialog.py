@@ -96,7 +96,7 @@ class ExportDialog(QDialog):
             notes.append(
                 "The new folders will be left out of your library, so that no photo shows twice."
             )
-        if (library.indexing and not library.complete) or library.status.stage.endswith("words"):
+        if (library.indexing and not library.complete) or library.status.lacks():
             notes.append("Not all photos are indexed yet. Export again later to add the rest.")
         self._note.setText(" ".join(notes))
         self._note.setVisible(bool(notes))

@@ -142,7 +142,7 @@ class SortingPanel(QWidget):
             advice = "Press the digit of each album that fits, then Enter."
         else:
             advice = counted(answers, "answer")
-        if library.indexing and library.status.stage.endswith("words"):
+        if library.complete and library.status.lacks("words"):
             return f"{advice}  ·  The names will count fully once all photos are indexed for words"
         if library.indexing and not library.complete:
             return f"{advice}  ·  Among the photos indexed so far"

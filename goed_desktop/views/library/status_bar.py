@@ -18,7 +18,6 @@ class StatusBar(QStatusBar):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__(sizeGripEnabled=False)
         self._library, self._files = workspace.library, workspace.files
-        self._reading = workspace.text
         self.text, self.job, self.others = ElidedLabel("hint"), label(), label(role="hint")
         self._bar = QProgressBar(textVisible=False, maximum=_STEPS)
         self._bar.setFixedWidth(130)
@@ -47,7 +46,6 @@ class StatusBar(QStatusBar):
         commands.handle({"pause": self._toggle_pause, "skipped": self._show_skipped})
         self._library.status_changed.connect(self._show_library)
         self._library.changed.connect(self._show_library)
-        self._reading.status_changed.connect(self._show_library)
         self._files.worker.progressed.connect(self._show_job)
         self._files.worker.busy_changed.connect(self._show_working)
         self._show_library()
@@ -63,21 +61,22 @@ class StatusBar(QStatusBar):
 
     def _show_library(self) -> None:
         library = self._library
-        inventory = library.inventory
-        status = library.status if library.status.stage else self._reading.status
+        inventory, status = library.inventory, library.status
         photos, is_working = inventory.photos, bool(status.stage) or library.paused
         self._bar.setVisible(bool(status.total))
-        self._bar.setValue(_STEPS * status.done // max(1, status.total))
+        self._bar.setValue(round(_STEPS * status.share))
         self.pause.setVisible(is_working)
         self.pause.setText("Resume" if library.paused else "Pause")
         if is_working:
             self.text.setText(
                 status.describe(paused=library.paused) if status.stage else "Indexing is paused"
             )
-        else:
-            self.text.setText(
-                f"{photos_and_videos(*photos.counts())} indexed" if len(photos) else ""
-            )
+        elif not len(photos):
+            self.text.setText("")
+        elif not library.working:
+            self.text.setText(f"{photos_and_videos(*photos.counts())} indexed")
+        elif not self.text.text().endswith("indexed"):  # A routine rescan need not show.
+            self.text.setText("Indexing")
         offline = int(photos.offline.sum())
         self.others.setText(f"{counted(offline, 'photo')} offline" if offline else "")
         self.skipped.setVisible(bool(inventory.skipped))

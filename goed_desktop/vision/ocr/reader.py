@@ -1,11 +1,14 @@
 """Reads a photo from coarse to fine, and looks closer only where there is a hint of text."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from goed_desktop.media.decode import decode
+from goed_desktop.media.photo.reader import Decoded
 from goed_desktop.vision.ocr.detection import Level
 from goed_desktop.vision.ocr.line import Line
 from goed_desktop.vision.ocr.networks import Networks
@@ -28,9 +31,10 @@ _LARGE_PRINT_BLOCKS = 21
 """A smaller window at the first scale cannot hold a line that is thick enough to read there."""
 
 
-def read(path: Path, networks: Networks) -> list[Line]:
-    """The photo's lines, in reading order. Raises `UnreadablePhoto`."""
-    small, info = decode(path, GLANCE_SIDE)
+def read(photo: Path | Callable[[int], Decoded], networks: Networks) -> list[Line]:
+    """The lines of a file, or of what decodes it at a short side. Raises `UnreadablePhoto`."""
+    at = partial(decode, photo) if isinstance(photo, Path) else photo
+    small, info = at(GLANCE_SIDE)
     size, short = (info.width, info.height), min(info.width, info.height)
     first, *closer = scales = _scales(size)
     level = Level(size, first, networks)
@@ -42,7 +46,7 @@ def read(path: Path, networks: Networks) -> list[Line]:
         return []
 
     side = min(short, math.ceil(short * scales[-1]))
-    transcript = Transcript(small if side <= GLANCE_SIDE else decode(path, side).image, networks)
+    transcript = Transcript(small if side <= GLANCE_SIDE else at(side).image, networks)
     if overview:
         overview.detect(small, np.ones(overview.odds.shape, bool))
         transcript.add_thick(overview.boxes())
