@@ -105,24 +105,22 @@ def sweep(forgotten: Sequence[int] = ()) -> bool:
 
 
 def _drop_unlisted(db: Connection) -> None:
-    db.execute(
-        f"UPDATE files SET hash = NULL, terms = 0 WHERE hash NOTNULL AND state IN {_NO_PHOTO}"
-    )
+    db.execute(f"UPDATE files SET hash = NULL, terms = 0 WHERE hash AND state IN {_NO_PHOTO}")
     db.execute(  # A departure that is not settled yet may turn out to be an edit.
         "DELETE FROM hashes WHERE NOT EXISTS (SELECT 1 FROM files WHERE hash = hashes.hash)"
         " AND hash NOT IN (SELECT hash FROM departures WHERE name != x'')"
     )
     forget_orphans(db)
     forget_unused_terms(db)
-    unlisted = "SELECT DISTINCT folder FROM departures WHERE name = x'' AND folder NOT IN (SELECT path FROM folders)"
-    for (path,) in db.execute(unlisted).fetchall():  # A deleted folder's name goes too.
-        above = path
-        while not os.path.isdir(above) and above != os.path.dirname(above):
+    listed = {path for (path,) in db.execute("SELECT path FROM folders")}
+    settled = "SELECT DISTINCT folder FROM departures WHERE name = x''"
+    move = "UPDATE OR REPLACE departures SET folder = ? WHERE folder = ? AND name = x''"
+    for path in {path for (path,) in db.execute(settled)} - listed:
+        above = path  # A deleted folder's name goes too.
+        while not (above in listed or os.path.isdir(above) or above == os.path.dirname(above)):
             above = os.path.dirname(above)
-        db.execute(
-            "UPDATE OR REPLACE departures SET folder = ? WHERE folder = ? AND name = x''",
-            (above, path),
-        )
+        if above != path:
+            db.execute(move, (above, path))
 
 
 def _keep_only(folder: Path, kept: Lookup) -> None:

@@ -70,7 +70,7 @@ class Outlook:
             step.unit = video
         else:
             step.unit, step.later = reading * bool(job and self._unread), self._video_left * video
-        step.coverage = coverage = {}
+        step.coverage = coverage = dict[str, Coverage]()
         for stage, (read, photos) in self._coverage.items():
             cost = (stage.seconds + stage.seconds_a_megapixel * megapixels) / self._threads[stage]
             wanted = min(photos, stage.sample_size) if self._quick and stage.sample_size else photos

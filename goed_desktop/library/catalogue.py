@@ -122,9 +122,7 @@ def using_cache(path: Path) -> Iterator[None]:
         yield
     except sqlite3.DatabaseError as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE:
-            raise UserError(
-                f"Cannot use the cache in {path.parent}: {reason_for(error)}"
-            ) from error
+            raise _unusable(path, error) from error
         # A cursor left in the traceback keeps the file open, and Windows would not delete it.
         traceback.clear_frames(error.__traceback__)
         try:
@@ -197,5 +195,9 @@ def _connect(path: Path) -> Connection:
                 db.close()
                 raise
     except OSError as error:
-        raise UserError(f"Cannot use the cache in {path.parent}: {reason_for(error)}") from error
+        raise _unusable(path, error) from error
     return db
+
+
+def _unusable(path: Path, error: Exception) -> UserError:
+    return UserError(f"Cannot use the cache in {path.parent}: {reason_for(error)}")

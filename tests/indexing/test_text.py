@@ -6,16 +6,25 @@ import numpy as np
 import pytest
 
 from goed_desktop import Library, Scope
+from goed_desktop.arrays import Lookup
 from goed_desktop.base.locations import cache_folder
 from goed_desktop.base.progress import Cancelled, silent
 from goed_desktop.cli import main
-from goed_desktop.indexing import text
+from goed_desktop.indexing import stages
 from goed_desktop.indexing.forgetting import forget
+from goed_desktop.indexing.runner import Runner
 from goed_desktop.library.catalogue import catalogue
 from goed_desktop.library.written import cache
 from goed_desktop.media.hashing import hash_of
 from goed_desktop.vision.ocr.line import Line
 from tests.writing import written
+
+
+def read_text(library, progress=silent, must_wait=bool):
+    (
+        runner := Runner(library.folders, [], [stages.TEXT], progress, must_wait=must_wait)
+    ).run_extras()
+    return runner.computed
 
 
 @pytest.fixture
@@ -76,11 +85,18 @@ def test_text_goes_with_a_redacted_photo_and_with_a_forgotten_folder(papers, hom
     assert b"Invoice" not in on_disk(home) and b"invoice" not in on_disk(home)
 
 
-def test_a_folder_forgotten_while_it_is_read_leaves_nothing(papers, home):
+def test_a_folder_forgotten_while_it_is_read_leaves_nothing(papers, home, monkeypatch):
     (library := Library(papers, "moments")).index()
-    reading = text.TextJob(library.inventory().photos)
-    forget(str(papers))
-    assert reading.run(silent, 1) == 3
+    read, found = stages.read, []
+
+    def forgetting(*arguments):
+        forget(str(papers))
+        found.extend(lines := read(*arguments))
+        return lines
+
+    monkeypatch.setattr(stages, "read", forgetting)
+    read_text(library)
+    assert any("zebrafish" in line.text for line in found)
     assert b"zebrafish" not in on_disk(home)
 
 
@@ -92,9 +108,7 @@ def test_no_byte_of_dropped_text_stays_in_a_large_cache(home):
         texts = {h: ("secret " if h % 2 else "public ") * (1 + h % 700) for h in some}
         cache.store({h: [Line(text, ((0, 0),) * 4, b"")] for h, text in texts.items()})
     assert len(cache.holding("secret")) > 200
-    with catalogue() as db:
-        db.execute("DELETE FROM hashes WHERE hash % 2")
-    cache.forget_departed()
+    cache.keep_only(Lookup(np.array([h for h in hashes if not h % 2])))
     assert b"secret" not in on_disk(home) and not len(cache.holding("secret"))
     assert set(cache.holding("public")) == {h for h in hashes if not h % 2}
 
@@ -110,7 +124,7 @@ def test_a_photo_that_changed_or_went_since_the_scan_is_left_unread(papers):
     (library := Library(papers, "moments")).index()
     written("something else").save(papers / "note.png")
     (papers / "blank.jpg").unlink()
-    assert text.TextJob(library.inventory().photos).run(silent, 2) == 1
+    assert read_text(library) == 1
     assert list(cache.already_read()) == [hash_of(papers / "receipt.jpg")]
 
 
@@ -123,9 +137,9 @@ def test_reading_waits_when_told_and_can_be_stopped_meanwhile(papers):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        text.TextJob(library.inventory().photos).run(progress, 2, must_wait=lambda: True)
+        read_text(library, progress, must_wait=lambda: True)
     assert library.text_coverage() == (0, 3)
-    assert not [thread for thread in threading.enumerate() if thread.name.startswith("text")]
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("indexing")]
 
 
 def test_a_document_is_read_before_newer_scenes(papers, shared, monkeypatch):
@@ -134,6 +148,6 @@ def test_a_document_is_read_before_newer_scenes(papers, shared, monkeypatch):
         shutil.copy(shared / "scenes" / "photos" / f"{number:04}.jpg", papers)
     (library := Library(papers, "visual")).index()
     order = []
-    monkeypatch.setattr(text, "read", lambda path, _: order.append(path.name) or [])
-    text.TextJob(library.inventory().photos).run(silent, 1)
+    monkeypatch.setattr(stages, "read", lambda at, _: order.append(at.__self__.path.name) or [])
+    read_text(library)
     assert set(order[:2]) == {"receipt.jpg", "note.png"}

@@ -7,7 +7,7 @@ import pytest
 
 from goed_desktop import Library
 from goed_desktop.cli import main
-from goed_desktop.indexing.photos import Indexer
+from goed_desktop.indexing.photos import PhotoPass
 from goed_desktop.library.cache import estimates
 from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.features.words import WORDS
@@ -88,14 +88,14 @@ def test_hurried_photos_come_first_and_then_the_sample(album, monkeypatch):
     (folders := Folders(album)).scan()
     Library(album, "visual").index()
     photos, order = folders.inventory().photos, []
-    in_order = Indexer._in_order
+    in_order = PhotoPass._in_order
 
     def watched(*arguments):
         for row in in_order(*arguments):
             order.append(int(photos.hash[row]))
             yield row
 
-    monkeypatch.setattr(Indexer, "_in_order", watched)
+    monkeypatch.setattr(PhotoPass, "_in_order", watched)
     sample = estimates.sample_of(photos.hash, WORDS).tolist()
     hurried = np.setdiff1d(photos.hash, sample)[:3]
     index = Index(folders, WORDS.with_sources())

@@ -12,6 +12,7 @@ from goed_desktop.base.progress import Cancelled
 from goed_desktop.cli import main
 from goed_desktop.indexing import videos
 from goed_desktop.indexing.forgetting import forget
+from goed_desktop.library.cache.stills import STILLS
 from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.features import FEATURES
 from goed_desktop.media.video.video import Video
@@ -84,7 +85,7 @@ def test_a_yes_teaches_by_its_moment_here_and_in_another_library(folder, tmp_pat
         assert search.results(1)[0].path.name == name
     (file := tmp_path / "a.goedsearch").write_text(export_search("a", search.query, search.corpus))
     (folder / "a.mp4").unlink()
-    shutil.rmtree(cache_folder() / "stills-1")
+    shutil.rmtree(cache_folder() / STILLS)
     assert Library(folder, "visual").resume(import_search(file)[1]).results(1)[0].path.name == name
 
 
@@ -138,7 +139,7 @@ def test_another_feature_needs_no_decoding_and_forgetting_leaves_nothing(folder,
     del corpus
     forget(str(folder))
     assert not VectorCache(FEATURES["moments"]).has(hashes).any()
-    assert not list(cache_folder().glob("stills-1/*"))
+    assert not list(cache_folder().glob(f"{STILLS}/*"))
 
 
 def test_a_live_photo_is_one_file_until_its_photo_goes(tmp_path):

@@ -3,7 +3,7 @@
 import threading
 
 from goed_desktop import Library
-from goed_desktop.indexing.photos import Indexer
+from goed_desktop.indexing.photos import PhotoPass
 from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.features.words import WORDS
 from tests.search.test_quick import shrink_limits
@@ -14,15 +14,15 @@ def test_words_cover_all_photos_early_say_so_and_have_their_best_indexed_next(
 ):
     shrink_limits(monkeypatch)
     Library(album).search(text="circles", quick=True)
-    may_go_on, order, in_order = threading.Event(), [], Indexer._in_order
+    may_go_on, order, in_order = threading.Event(), [], PhotoPass._in_order
 
     def held(indexer, rows, urgent):
-        assert urgent is None or may_go_on.wait(300)
+        assert indexer.stages[0].name != "words" or may_go_on.wait(300)
         for row in in_order(indexer, rows, urgent):
             order.append(indexer._photos.path(row))
             yield row
 
-    monkeypatch.setattr(Indexer, "_in_order", held)
+    monkeypatch.setattr(PhotoPass, "_in_order", held)
     user = launch(album)
     hint, photos = user.window.page.results.hint, user.workspace.library.inventory.photos
     try:

@@ -1,5 +1,6 @@
 """The window on folders that change, and on unlucky days."""
 
+import re
 import shutil
 import sqlite3
 from threading import Event
@@ -17,9 +18,9 @@ from PySide6.QtWidgets import (
 )
 
 from goed_desktop.base.locations import cache_folder
+from goed_desktop.indexing.runner import Runner
 from goed_desktop.models.search import results_model
 from goed_desktop.search.display.results import browse
-from goed_desktop.search.index import Index
 from goed_desktop.search.query.query import Answer
 from goed_desktop.views.application import ErrorReporter
 from goed_desktop.views.commands import COMMANDS
@@ -34,7 +35,9 @@ def test_indexing_pauses_and_what_is_indexed_can_be_searched(launch, tmp_path):
     user.wait_until(lambda: library.status.stage.startswith("Indexing") and library.status.done)
     user.window.status.pause.click()
     user.wait_until(lambda: 0 < library.inventory.photos.ready.sum() < 450)
-    assert "of 450 · paused" in user.window.status.text.text()
+    assert re.match(
+        r"Indexing \d+% · paused · .* of 450 by example", user.window.status.text.text()
+    )
     user.workspace.search.search_like([album / "boats" / "00.jpg"])
     user.wait_until(lambda: len(user.questions.tiles))
     assert "indexed so far" in user.window.page.results.hint.text()
@@ -45,21 +48,21 @@ def test_indexing_pauses_and_what_is_indexed_can_be_searched(launch, tmp_path):
 
 
 def test_a_slow_start_does_not_keep_the_first_photos_off_the_grid(launch, album, monkeypatch):
-    listed, compute, shown = [], Index.compute, Event()
+    listed, compute, shown = [], Runner.run_features, Event()
 
     def slow_browse(*arguments):
         listed.append(arguments)
         return browse(*arguments)
 
-    def long_compute(index, progress, *arguments, **options):
+    def long_compute(runner):
         while not shown.wait(0.02):
-            progress("Indexing", 0, 1)
-        return compute(index, progress, *arguments, **options)
+            runner.progress("Indexing", 0, 1)
+        return compute(runner)
 
     clock = SimpleNamespace(monotonic=lambda: 100.0 if listed else 1.0)
     monkeypatch.setattr(results_model, "time", clock)
     monkeypatch.setattr(results_model, "browse", slow_browse)
-    monkeypatch.setattr(Index, "compute", long_compute)
+    monkeypatch.setattr(Runner, "run_features", long_compute)
     user = launch(album, features="moments", wait=False)
     user.wait_until(lambda: len(user.results.tiles))
     assert user.workspace.library.indexing
