@@ -9,6 +9,7 @@ from benchmarks.harness import (
     sized,
 )
 from benchmarks.meters import cpu_seconds, cpu_timed
+from goed_desktop.arrays import Lookup
 from goed_desktop.arrays.text_search import english_words
 from goed_desktop.library.catalogue import catalogue, changing
 from goed_desktop.library.written import cache
@@ -41,6 +42,5 @@ def main(options):
     for typed in TYPED:
         found, seconds = cpu_timed(cache.holding, typed)
         print(f"{typed:16}{len(found):7} photos in {1000 * seconds:.0f} ms")
-    with catalogue() as db, changing(db):
-        db.executemany("DELETE FROM hashes WHERE hash = ?", zip(list(every)[:1000]))
-    print(f"Forgetting 1,000 of them: {cpu_seconds(cache.forget_departed):.1f} s")
+    kept = Lookup(np.array(list(every)[1000:], np.int64))
+    print(f"Forgetting 1,000 of them: {cpu_seconds(cache.keep_only, kept):.1f} s")

@@ -38,7 +38,7 @@ class _Finder:
     def __init__(self, db: Connection, photos: Photos) -> None:
         self._db, self._photos, self._crowds = db, photos, crowds(db, photos)
         self._unsaved: list[Verdict] = []
-        self._known: dict[int, dict[int, bool]] = {}
+        self._known: dict[int, dict[int, int]] = {}
         self._judge, self._done, self._is_complete = Judge(photos), 0, True
         self._waiting = deque(map(self._questions, self._crowds))
 
