@@ -51,7 +51,8 @@ def originals(data: Path, half: int) -> Iterator[tuple[str, str, bytes]]:
 def make_folder(folder: Path, data: Path, half: int) -> None:
     """Each original, two copies, and two edits of each photo, half of them then copied too.
 
-    A file is named `picture, how it was made`, so copies share what precedes the comma.
+    A file is named `picture, number`, so copies share what precedes the comma. Words in a
+    name would keep a file from being proposed, so edits too are only numbered.
     """
     rng = Random(3 * half)
     for kind, name, original in originals(data, half):
@@ -59,14 +60,14 @@ def make_folder(folder: Path, data: Path, half: int) -> None:
         files = {f"{name}, original.jpg": original}
         for number in (1, 2):
             how, copy = copy_of(image, rng)
-            files[f"{name}, {number} {how}"] = copy
+            files[f"{name}, {number}.{how.rpartition('.')[2]}"] = copy
         for edit in rng.sample(list(EDITS), 2 * (kind != "pages")):
             edited = EDITS[edit](image, rng)
             if np.max(ImageChops.difference(edited, image)) > 8:  # Else nothing shows.
                 how, copy = (
                     copy_of(edited, rng) if rng.random() < 0.5 else (".jpg", encoded(edited))
                 )
-                files[f"{name}={edit}, {how}"] = copy
+                files[f"{name}={list(EDITS).index(edit)}, 0.{how.rpartition('.')[2]}"] = copy
         (folder / kind).mkdir(parents=True, exist_ok=True)
         for file, content in files.items():
             (folder / kind / file).write_bytes(content)

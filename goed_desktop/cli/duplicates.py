@@ -26,14 +26,11 @@ def run(args: argparse.Namespace) -> None:
         files = counted(len(report.skipped), "file")
         print(f"{files} skipped; `goed-desktop index` says why", file=sys.stderr)
     if args.json:
-        listed = [
-            {
-                "keep": each.members[0].path,
-                "others": [m.path for m in each.members if m in each.going],
-            }
-            for each in groups
-            if each.going
-        ]
+        spares: dict[str, list[str]] = {}
+        for group in groups:
+            for member in filter(group.going.__contains__, group.members):
+                spares.setdefault(group.keeper_of(member).path, []).append(member.path)
+        listed = [{"keep": keep, "others": others} for keep, others in spares.items()]
         print(json.dumps({"groups": listed}))
         return
     for group in groups:

@@ -22,6 +22,8 @@ _LEAST_CORRELATION = 0.85
 """Aligned edits of a photo lie above this, and other photos of its subject below 0.75."""
 _MOST_LOCAL_ERROR = 0.6
 """Another line of text, or another playing card, goes past this somewhere."""
+_MOST_ERROR_ELSEWHERE = 0.008
+"""Retouching leaves the rest below a tenth of this. A second exposure has twice as much."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,8 @@ class Signature:
     def is_same_photo(self, other: Self, *, same_name: bool) -> bool:
         """Whether both are one photo, perhaps brightened, turned, mirrored or cropped.
 
-        Retouching passes too, unless something speaks for a look-alike: another name, another
-        moment, or a page.
+        Retouching passes too if it leaves the rest as it was, unless something speaks for a
+        look-alike: another name, another moment, or a page.
         """
         dated = bool(self.taken and other.taken)
         if dated and same_name and self.taken == other.taken:
@@ -107,10 +109,24 @@ def _agree(whole: Floats, part: Floats, shift: Floats, everywhere: bool) -> bool
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
     aligned = cv2.warpAffine(whole, warp, part.shape[::-1], None, flags, cv2.BORDER_REPLICATE)
     a, b = (_detail(cv2.GaussianBlur(each, (0, 0), 0.8))[2:-2, 2:-2] for each in (aligned, part))
+    if (
+        np.linalg.cond(warp[:, :2]) >= 1.06  # Sheared enough, any two shapes fit.
+        or (a * b).sum() <= _LEAST_CORRELATION * np.linalg.norm(a) * np.linalg.norm(b)
+    ):
+        return False
+    error, energy = (cv2.blur(each, (7, 7)) for each in ((a - b) ** 2, a * a + b * b))
+    if everywhere or error.max() <= _MOST_LOCAL_ERROR:
+        return bool(error.max() <= _MOST_LOCAL_ERROR)
+    # Brightening wipes out the detail in what was light already.
+    is_burnt = (np.maximum(aligned, part) > 248) & (np.minimum(aligned, part) > 160)
+    is_intact = cv2.dilate(is_burnt.astype(np.uint8), np.ones((7, 7)))[2:-2, 2:-2] == 0
+    detailed = is_intact & (energy > 0.5)
     return bool(
-        np.linalg.cond(warp[:, :2]) < 1.06  # Sheared enough, any two shapes fit.
-        and (a * b).sum() > _LEAST_CORRELATION * np.linalg.norm(a) * np.linalg.norm(b)
-        and not (everywhere and cv2.blur((a - b) ** 2, (7, 7)).max() > _MOST_LOCAL_ERROR)
+        detailed.any()
+        and (
+            error[is_intact].max() <= _MOST_LOCAL_ERROR
+            or np.median(error[detailed] / energy[detailed]) < _MOST_ERROR_ELSEWHERE
+        )
     )
 
 

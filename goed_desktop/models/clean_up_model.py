@@ -19,6 +19,7 @@ from goed_desktop.models.worker import Worker
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.organise.clean_up.marks import with_marks_passed
 from goed_desktop.organise.clean_up.members import Member
+from goed_desktop.organise.clean_up.pictures import look_inside
 from goed_desktop.organise.clean_up.proposals import (
     Group,
     groups_of_copies,
@@ -145,6 +146,7 @@ def _groups(index: Index, of_copies: bool, progress: Progress) -> list[Group]:
 
 def _measured(group: Group, known: dict[int, float], progress: Progress) -> dict[int, float]:
     """Sharpness by hash. A shot that cannot be read has none."""
+    look_inside(group.photos, group.members)
     for member in group.members:
         progress("Measuring sharpness", 0, 0)
         if (hash := int(group.photos.hash[member.row])) not in known:

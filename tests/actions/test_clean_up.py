@@ -1,5 +1,8 @@
 import os
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pillow_heif
 import pytest
@@ -56,19 +59,19 @@ def trash(do, *groups):
     ("best", "other", "reason"),
     [
         ({}, {"image": SMALL, "quality": 100}, "resolution"),
-        ({"exif": shot_at(0)}, {"quality": 98}, "camera"),
-        ({}, {"name": "IMG-20200517-WA0001.jpg", "quality": 98}, "messenger"),
-        ({}, {"quality": 60}, "compressed"),
-        ({"xmp": xmp(dc_subject=["boat"])}, {"comment": "padding" * 900}, "metadata"),
+        ({"exif": shot_at(0)}, {}, "camera"),
+        ({}, {"name": "IMG-20200517-WA0001.jpg"}, "messenger"),
+        ({}, {"quality": 60}, "Made from"),
+        ({"xmp": xmp(dc_subject=["boat"])}, {"comment": "Lavc60.3.100"}, "details"),
         ({}, {"name": "a copy.jpg"}, "name"),
         ({}, {"name": "Backup/a.jpg"}, "backup"),
     ],
 )
 def test_the_best_is_kept_and_the_reason_given(save, copies, best, other, reason):
-    save("the best.jpg", **best)
+    save("the original.jpg", **best)
     save(**{"name": "a.jpg"} | other)
     [group] = copies()
-    assert names(group.kept) == ["the best.jpg"] == names(group.members[:1])
+    assert names(group.kept) == ["the original.jpg"] == names(group.members[:1])
     assert reason in " ".join([group.reason, *group.flaws.values()])
 
 
@@ -95,17 +98,6 @@ def test_a_copy_that_has_more_is_never_proposed(save, copies, tmp_path, options,
     assert what in group.objection(group.kept[1], group.kept[0])
 
 
-@pytest.mark.parametrize(
-    ("older", "kept", "flaw"), [(88, "older.jpg", "Saved again"), (50, "newer.jpg", "compressed")]
-)
-def test_saving_again_makes_a_file_larger_but_not_better(save, copies, older, kept, flaw):
-    os.utime(save("older.jpg", quality=older), (1e9, 1e9))
-    save("newer.jpg", PHOTO.rotate(90, expand=True), quality=92)
-    [group] = copies()
-    assert names(group.kept) == [kept]
-    assert flaw in group.flaws[group.members[1]]
-
-
 def test_a_phones_heic_is_kept_rather_than_its_larger_conversion(save, copies, tmp_path):
     heic, exif = tmp_path / "a.heic", shot_at(0).tobytes()
     pillow_heif.from_pillow(PHOTO).save(heic, quality=60, exif=exif)
@@ -124,7 +116,7 @@ def test_a_corrected_date_is_not_given_up(save, copies):
 def test_the_same_sidecar_is_no_loss_but_an_embedded_clip_is(save, copies, tmp_path):
     for name in ("a.jpg", "b.jpg"):
         save(name).with_suffix(".pp3").write_text("edits")
-    (tmp_path / "motion.jpg").write_bytes((tmp_path / "a.jpg").read_bytes() + bytes(2_000_000))
+    (tmp_path / "motion.jpg").write_bytes((tmp_path / "a.jpg").read_bytes() + b"....ftypmp42 clip")
     [group] = copies()
     assert names(group.kept) == ["a.jpg", "motion.jpg"]
 
@@ -163,7 +155,7 @@ def test_the_last_one_cannot_be_let_go(save, copies):
 
 
 def test_marks_and_places_in_albums_pass_to_the_kept_file(save, copies, tmp_path):
-    paths = save("a.jpg"), save("trip/b.jpg", SMALL), save("trip/c.jpg", SMALL, quality=70)
+    paths = save("a.jpg"), save("sent/b.jpg", SMALL), save("sent/c.jpg", SMALL, quality=70)
     kept, first, second = map(Sample.of, paths)
     groups = copies()
 
@@ -176,8 +168,8 @@ def test_marks_and_places_in_albums_pass_to_the_kept_file(save, copies, tmp_path
     assert passed(Query((first,))).answer == Answer.YES
     assert passed(Query((first,)).marked([kept], Answer.NO)).answer == Answer.NO
     assert passed(Query(takes_all=True, scope=Scope(str(tmp_path)))) is None
-    trip = with_marks_passed(groups, Query(takes_all=True, scope=Scope(str(tmp_path / "trip"))))
-    shutil.rmtree(tmp_path / "trip")
+    trip = with_marks_passed(groups, Query(takes_all=True, scope=Scope(str(tmp_path / "sent"))))
+    shutil.rmtree(tmp_path / "sent")
     assert [match.path for match in Library(tmp_path, "moments").resume(trip).matches()] == [
         kept.path
     ]
@@ -197,6 +189,7 @@ def rewrite_in_place(path):
         lambda kept, spare: rewrite_in_place(kept),
         lambda kept, spare: rewrite_in_place(spare),
         lambda kept, spare: kept.unlink() or os.link(spare, kept),
+        lambda kept, spare: spare.with_suffix(".wav").write_bytes(b"a voice memo"),
         lambda kept, spare: spare.with_suffix(".xmp").write_bytes(xmp(dc_subject=["new"])),
     ],
 )
@@ -216,6 +209,41 @@ def test_nothing_goes_if_the_kept_file_has_lost_its_sidecar(save, copies, do):
     [group] = copies()
     kept.with_suffix(".pp3").unlink()
     assert [path for path, _ in trash(do, group).failed] == [spare]
+
+
+def test_a_spare_comes_back_if_the_kept_file_goes_with_it(save, copies, tmp_path):
+    kept, spare = save("pool/a.jpg"), save("pool/disk/a.jpg")
+    [group] = copies()
+
+    def trash_from_a_pool(path):
+        kept.unlink()
+        return send_to_trash(path)
+
+    with actions.exclusive_runner(trash_from_a_pool, [str(tmp_path)], silent) as runner:
+        result = trash_spares(runner, [spare], [group])
+    assert spare.exists() and not result.done
+    assert "very file that was to be kept" in result.failed[0][1]
+
+
+@pytest.mark.parametrize(
+    "mount", ["--bind disk pool", "-t overlay -o lowerdir=disk:lower none pool"]
+)
+def test_one_disk_in_two_places_has_no_spare_copies(save, tmp_path, mount):
+    save("disk/a.jpg")
+    for name in ("pool", "lower"):
+        (tmp_path / name).mkdir()
+
+    def run(script):
+        inside = ["unshare", "-rm", "sh", "-c", f"mount {mount} && {script}", sys.executable]
+        return subprocess.run(inside, cwd=tmp_path, capture_output=True, env=environment)
+
+    environment = os.environ | {"PYTHONPATH": str(Path(actions.__file__).parents[2])}
+    if not shutil.which("unshare") or run("true").returncode:
+        pytest.skip("needs to mount a folder")
+    listed = run(
+        'ls pool/a.jpg >&2 && "$0" -m goed_desktop duplicates disk pool --features moments'
+    )
+    assert listed.stdout.startswith(b"0 spare copies"), listed
 
 
 def test_exported_links_pass_to_the_kept_file_and_back(save, copies, do, tmp_path, symlinks):

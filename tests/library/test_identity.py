@@ -236,6 +236,16 @@ def test_real_photos_keep_marks_through_edits_and_lose_them_to_their_neighbours(
         assert not signature(photo).is_same_photo(other, same_name=True), folder
 
 
+def test_a_playing_card_passes_for_no_other_but_for_itself_retouched(shared):
+    cards = sorted((shared / "corel80" / "obj_cards").iterdir())
+    for one, other in ((3, 4), (22, 24), (41, 93), (44, 56), (50, 94), (58, 65), (71, 72)):
+        card, look_alike = (Sample.of(cards[n]).signature for n in (one, other))
+        assert not card.is_same_photo(look_alike, same_name=True), cards[one]
+        ImageDraw.Draw(image := Image.open(cards[one])).ellipse((34, 34, 44, 44), "navy")
+        image.save(jpeg := io.BytesIO(), "JPEG", quality=90)
+        assert card.is_same_photo(Sample.of(jpeg.getvalue()).signature, same_name=True)
+
+
 def test_a_photo_that_could_not_be_described_is_tried_again(album, tmp_path):
     search = library_of(album).search(like=album / "boats" / "00.jpg")
     outsider = Sample.of(save(tmp_path / "elsewhere" / "a.jpg", seed=70))

@@ -1,10 +1,14 @@
 """Which of its look-alikes a photo copies: previews choose the likeliest, and the files decide."""
 
 import math
+import threading
+from collections.abc import Callable
+from contextlib import nullcontext
 from functools import lru_cache
 
 import numpy as np
 from PIL import Image
+from PIL.JpegImagePlugin import JpegImageFile, get_sampling
 
 from goed_desktop.base.opencv import opencv
 from goed_desktop.library.cache.previews import PreviewCache, StillChanging
@@ -13,14 +17,22 @@ from goed_desktop.library.photos import Photos
 from goed_desktop.library.walk import is_placeholder
 from goed_desktop.media.decode import decode
 from goed_desktop.media.hashing import hash_of
+from goed_desktop.media.photo.info import orientation_of, unless_damaged
 from goed_desktop.media.preview import open_preview
 from goed_desktop.vision.copies.comparison import Fit, Pixels, fit
+from goed_desktop.vision.copies.lineage import Lineage, lineage
+from goed_desktop.vision.copies.remaking import Saved
 
 _THUMBNAIL_SIDE = 240
 _ROUGH_DIFFERENCE = 5
 _CLOSE_LOOKS = 8
 # Larger images are halved until they fit. A lens resolves less than a screen or a scanner.
 _CAMERA_PIXELS, _OTHER_PIXELS = 2_600_000, 9_000_000
+_MOST_PIXELS = 110_000_000
+_ONE_AT_A_TIME = threading.Lock()  # Two whole photos and their differences take much memory.
+_STORED_TURNS = {3: 2, 6: 1, 8: 3}  # By EXIF's orientation.
+
+_Reader = Callable[[int, int], Pixels]
 
 
 class Judge:
@@ -45,7 +57,11 @@ class Judge:
                     fits[original] = found
         match = next((row for row, each in fits.items() if each.is_clear_among(fits.values())), -1)
         digests = self._photos.digest
-        return [Verdict(int(digests[copy]), int(digests[row]), row == match) for row in originals]
+        lineages = dict.fromkeys(originals, Lineage.UNRELATED)
+        if match >= 0:
+            turns = next(turns for _, turns, row in nearest if row == match)
+            lineages[match] = self._lineage(copy, match, turns, read)
+        return [Verdict(int(digests[copy]), int(digests[n]), each) for n, each in lineages.items()]
 
     def best_turn(self, copy: int, original: int) -> tuple[float, int]:
         """The thumbnails' least difference, and the quarter turns of the copy that give it."""
@@ -56,6 +72,31 @@ class Judge:
             (_rms(self._thumbnail(copy, n), self._thumbnail(original, 0)), n) for n in turns
         )
         return min(differences, default=(math.inf, 0))
+
+    def _lineage(self, copy: int, original: int, turns: int, read: _Reader) -> Lineage:
+        """At full size, where a slight edit still shows."""
+        photos = self._photos
+        if int(photos.width[original]) * int(photos.height[original]) > _MOST_PIXELS:
+            return Lineage.PERHAPS_EDITED
+        with _ONE_AT_A_TIME if photos.width[copy] > 3000 else nullcontext():
+            return lineage(
+                self._saved(original, read(original, 1), -turns),
+                self._saved(copy, read(copy, 1), 0),
+            )
+
+    def _saved(self, row: int, pixels: Pixels, turns: int) -> Saved:
+        image = Image.fromarray(np.rot90(pixels, turns))
+        path, format = self._photos.path(row), self._photos.format[row]
+        if format != b"JPEG":
+            return Saved(image, is_lossless=format in LOSSLESS)
+
+        def described() -> Saved:
+            with JpegImageFile(path) as jpeg:
+                options = {"qtables": jpeg.quantization, "subsampling": get_sampling(jpeg)}
+                stored = _STORED_TURNS.get(orientation_of(jpeg.getexif()), 0)
+            return Saved(image, options, turns=stored - turns)
+
+        return unless_damaged(described, Saved(image))
 
     def _alike_from_afar(self, copy: int, original: int, turns: int) -> bool:
         cv2 = opencv()

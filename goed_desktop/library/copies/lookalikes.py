@@ -37,7 +37,8 @@ def crowds(db: Connection, photos: Photos) -> list[Crowd]:
 def _pictures(db: Connection, photos: Photos) -> tuple[Ints, Floats]:
     """A row for each digest, online if possible, and its descriptor; the best picture first."""
     ready = np.flatnonzero(photos.ready)
-    ready = ready[np.argsort(photos.offline[ready], kind="stable")]
+    # Of files with equal pixels, only a JPEG tells how they were compressed.
+    ready = ready[np.lexsort((photos.format[ready] != b"JPEG", photos.offline[ready]))]
     table = np.fromiter(
         db.execute(f"SELECT digest, descriptor FROM pictures ORDER BY {BEST_FIRST}"),
         [("digest", "i8"), ("descriptor", f"V{2 * descriptors.SIZE}")],

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from itertools import chain, groupby
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from goed_desktop.arrays import Ints, Lookup
 from goed_desktop.library.catalogue import Connection, changing
+from goed_desktop.vision.copies.lineage import Lineage
 
 LOSSLESS = {b"PNG", b"BMP"}
 BEST_FIRST = "pixels DESC, bytes DESC, digest"
@@ -20,7 +21,8 @@ class Verdict(NamedTuple):
 
     copy: int
     original: int
-    is_copy: bool
+    is_copy: Any
+    """A `Lineage`, which is false only for `UNRELATED`."""
 
 
 def record(db: Connection, verdicts: Sequence[Verdict]) -> None:
@@ -31,6 +33,12 @@ def record(db: Connection, verdicts: Sequence[Verdict]) -> None:
             " (SELECT folder FROM hashes JOIN files USING (hash) WHERE digest = ?)",
             {(verdict.copy,) for verdict in verdicts if verdict.is_copy},
         )
+
+
+def lineage_of(db: Connection, copy: int, original: int) -> Lineage:
+    stored = "SELECT is_copy FROM verdicts WHERE copy = ? AND original = ?"
+    found = db.execute(stored, (copy, original)).fetchone()
+    return Lineage(found[0] if found else 0)
 
 
 def copy_groups(db: Connection, digests: Ints) -> Ints:

@@ -110,9 +110,9 @@ def _turns(group: Group, member: Member) -> int:
 def _note(group: Group, member: Member) -> str:
     if not group.reason:
         return "Measuring sharpness…"
-    keeper = group.kept[0]
+    keeper = group.keeper_of(member)
     if member in group.going:
-        flaw = group.flaws[member] if keeper is group.members[0] else "Your choice"
+        flaw = "Your choice" if group.members[0] in group.going else group.flaws[member]
         return f"To the trash. {group.objection(member, keeper) or flaw}."
     if member is group.members[0]:
         return f"{group.reason}."

@@ -38,7 +38,7 @@ class Fit(NamedTuple):
     def _beats(self, rival: "Fit") -> bool:
         """Whether it fits clearly better at the spot where the two originals differ most."""
         apart = np.abs(self.error - rival.error)
-        own, other = (_rms(each.error[apart >= apart.max() / 2]) for each in (self, rival))
+        own, other = (rms(each.error[apart >= apart.max() / 2]) for each in (self, rival))
         return other > 1.6 * own and other - own > self.noise
 
 
@@ -54,9 +54,9 @@ def fit(original: Pixels, copy: Pixels) -> Fit | None:
         return None
     if original.shape != copy.shape:
         expected = _resampled_like(found, grey, expected)
-    error = _blurred(found - expected, 1)
-    contrast = np.minimum(_contrast(found), _contrast(expected))
-    peaks = _cell_peaks(np.abs(error)) / (1 + contrast / 150)
+    error = blurred(found - expected, 1)
+    contrast = np.minimum(contrast_of(found), contrast_of(expected))
+    peaks = cell_peaks(np.abs(error)) / (1 + contrast / 150)
     # A changed digit is judged against the other digits, which are as hard to compress.
     noise = float(np.percentile(peaks[contrast >= 0.3 * contrast.max()], 80))
     # A faint error that recurs in more cells than a digit covers is noise too.
@@ -85,12 +85,12 @@ def _colour_excess(original: Pixels, copy: Pixels, noise: float) -> float:
     ranges = np.minimum(*(cv2.morphologyEx(each, cv2.MORPH_GRADIENT, square) for each in (a, b)))
     # Rounding errors cancel out, except in flat areas, where every block is rounded alike.
     limit = 0.8 + 0.15 * noise + np.mean(ranges[..., 0] < 1.5) * (1 + 0.3 * noise)
-    shift = _blurred(a - b, 3)
+    shift = blurred(a - b, 3)
     # Contrast is changed about the mean, so in a fine texture the shifts cancel out.
-    tones, error = _blurred(a[..., 0] - a[..., 0].mean(), 1), _blurred(a - b, 1)
-    gain = abs(np.mean(tones * error[..., 0])) / (1.3 * _rms(tones) + 1e-6)
+    tones, error = blurred(a[..., 0] - a[..., 0].mean(), 1), blurred(a - b, 1)
+    gain = abs(np.mean(tones * error[..., 0])) / (1.3 * rms(tones) + 1e-6)
     spot = (_chroma(error) / (1 + _chroma(ranges) / 60)).max()
-    shifted = max(_rms(shift[..., 0]), _rms(_chroma(shift)), gain)
+    shifted = max(rms(shift[..., 0]), rms(_chroma(shift)), gain)
     return float(max(shifted / limit, spot / _COLOUR_SPOT))
 
 
@@ -133,27 +133,27 @@ def _averaged(image: Pixels, shape: tuple[int, ...]) -> Floats:
     return small.astype(np.float32)
 
 
-def _blurred(values: Floats, sigma: float) -> Floats:
+def blurred(values: Floats, sigma: float) -> Floats:
     blurred: Floats = opencv().GaussianBlur(values, (0, 0), sigma)
     return blurred
 
 
-def _cell_peaks(values: Floats) -> Floats:
+def cell_peaks(values: Floats) -> Floats:
     peaks: Floats = opencv().dilate(values, np.ones((_CELL, _CELL), np.uint8), anchor=(0, 0))
     return peaks[::_CELL, ::_CELL]
 
 
-def _contrast(grey: Floats) -> Floats:
+def contrast_of(grey: Floats) -> Floats:
     """The range of greys in each cell and its neighbours."""
-    lightest, darkest = (opencv().dilate(_cell_peaks(each), None) for each in (grey, -grey))
+    lightest, darkest = (opencv().dilate(cell_peaks(each), None) for each in (grey, -grey))
     contrast: Floats = lightest + darkest
     return contrast
 
 
 def _sharpness(grey: Floats) -> float:
     """The energy of fine detail, above a floor that compression can add to or take away."""
-    return _rms(opencv().Laplacian(_blurred(grey, 1), -1)) ** 2 + 0.5
+    return rms(opencv().Laplacian(blurred(grey, 1), -1)) ** 2 + 0.5
 
 
-def _rms(values: Floats) -> float:
+def rms(values: Floats) -> float:
     return float(opencv().norm(values)) / math.sqrt(values.size)
