@@ -73,7 +73,8 @@ class Remaker:
 
     def usual_noise(self) -> float:
         """What compression does to the sample when it has not met these blocks before."""
-        shifted = Image.fromarray(np.roll(np.asarray(self.sample.resized), (3, 3), (0, 1)))
+        pixels = np.pad(np.asarray(self.sample.resized), ((3, 0), (3, 0), (0, 0)), "symmetric")
+        shifted = Image.fromarray(pixels)
         return distance(shifted, self._target.again(shifted))
 
     def _remake(self, way: _Resizer, box: _Box) -> Remake:
