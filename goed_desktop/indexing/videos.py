@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from goed_desktop.base.crashes import reading
 from goed_desktop.base.errors import UnreadablePhoto
 from goed_desktop.base.memory import return_free_memory
 from goed_desktop.indexing.photos import Pass
@@ -91,7 +92,11 @@ class VideoPass(Pass):
         return self._advance(job)
 
     def _advance(self, job: _Job) -> Task:
-        return partial(next, self._open[job], None), partial(self._note, job)
+        def step() -> _Step | None:
+            with reading(job.path):
+                return next(self._open[job], None)
+
+        return step, partial(self._note, job)
 
     def _steps(self, job: _Job) -> Generator[_Step, None, None]:
         from goed_desktop.media.video.sampling import sample

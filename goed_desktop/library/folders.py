@@ -2,14 +2,23 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from threading import Lock
 
+from goed_desktop.base.crashes import culprits
 from goed_desktop.base.errors import UserError
 from goed_desktop.base.locations import cache_folder, data_folder
 from goed_desktop.base.paths import absolute
 from goed_desktop.base.progress import Progress, silent
-from goed_desktop.library.catalogue import catalogue, repairing, state_of_folders
+from goed_desktop.library.catalogue import (
+    FILE_AT,
+    State,
+    catalogue,
+    file_key,
+    repairing,
+    state_of_folders,
+)
 from goed_desktop.library.inventory import read_inventory, save_snapshot
 from goed_desktop.library.photos import Inventory
 from goed_desktop.library.scan import scan
@@ -32,6 +41,8 @@ class Folders:
         self.excluded = [each for path in _listed(excluded) for each in self._inside(path)]
         self._known_files, self._inventory, self._lock = known_files or {}, Inventory(), Lock()
         self._state: object = None
+        for path in culprits():  # Before anything can read it again.
+            repairing(partial(_skip, path))
 
     def scan(self, progress: Progress = silent) -> list[str]:
         """List the files. Returns the new names of left-out folders that have been renamed."""
@@ -82,6 +93,14 @@ class Folders:
         if found := [each for each in inside if os.path.isabs(path) or os.path.isdir(each)]:
             return found
         raise UserError(f"Cannot exclude {path}: it is not a folder inside {', '.join(self.roots)}")
+
+
+def _skip(path: Path) -> None:
+    with catalogue() as db:
+        db.execute(
+            f"UPDATE files SET state = {State.UNREADABLE:d}, problem = :problem WHERE {FILE_AT}",
+            file_key(path) | {"problem": "reading it crashed the program"},
+        )
 
 
 def _listed(paths: Paths) -> Iterable[PathLike]:

@@ -5,6 +5,7 @@ import stat
 from pathlib import Path
 from typing import BinaryIO
 
+from goed_desktop.base.crashes import reading
 from goed_desktop.base.errors import UnreadablePhoto, reason_for
 from goed_desktop.media.formats import HEAD_BYTES, is_video, why_unread
 from goed_desktop.media.photo.info import PhotoInfo
@@ -19,7 +20,7 @@ def decode(
     Raises `UnreadablePhoto` for anything that is wrong with the file.
     """
     try:
-        with _file(source) as file:
+        with reading(source), _file(source) as file:
             head = file.read(HEAD_BYTES)
             if isinstance(source, Path) and (reason := why_unread(source.name, head)):
                 raise UnreadablePhoto(reason)

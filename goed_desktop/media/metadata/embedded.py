@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from goed_desktop.base.crashes import reading
 from goed_desktop.media.formats import Kind, kind_of
 from goed_desktop.media.metadata import fields
 from goed_desktop.media.metadata.blocks import read_blocks
@@ -29,6 +30,11 @@ _Tags = dict[str, list[str]]
 
 def embedded_facts(path: Path) -> Facts:
     """Damage costs only the facts that it touches. Raises `OSError` if the disk fails."""
+    with reading(path):
+        return _facts_in(path)
+
+
+def _facts_in(path: Path) -> Facts:
     if kind_of(str(path)) is Kind.VIDEO:
         from goed_desktop.media.metadata.video_tags import video_facts
 

@@ -152,7 +152,7 @@ class Thumbnails(QObject):
             except (OSError, UserError):
                 pass  # The indexer says why; the tile only shows that it is unreadable.
             except Exception:
-                logging.getLogger(__name__).exception("No thumbnail for %s", request.path)
+                logging.getLogger(__name__).exception("No thumbnail")  # The log outlives photos.
             if not self._closed and not (request.sharp and made.image.isNull()):
                 self._made.emit(made)
 
