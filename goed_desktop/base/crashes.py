@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import BinaryIO
 
 from filelock import FileLock
 
@@ -22,26 +23,25 @@ from goed_desktop.base.locations import cache_folder
 _IS_WANTED = not faulthandler.is_enabled()  # A program that has its own handler keeps it.
 _STARTING, _ONE_SUSPECT = threading.Lock(), threading.Lock()
 _suspects: set[Path] = set()
-_notes: dict[int, Path] = {}
+_busy: set[int] = set()
 
 
 @contextmanager
 def reading(path: Path | bytes) -> Iterator[None]:
     """Around any native code that is given this file."""
     thread = threading.get_ident()
-    if not (_IS_WANTED and isinstance(path, Path)) or thread in _notes:
+    if not (_IS_WANTED and isinstance(path, Path)) or thread in _busy:
         yield
         return
+    note = b"%d%b" % (path in _suspects, os.fsencode(path))
     with _ONE_SUSPECT if path in _suspects else nullcontext():
-        with suppress(OSError):  # A full disk must not stop a photo from being shown.
-            _notes[thread] = _own_folder() / str(thread)
-            _notes[thread].touch(mode=0o600)
-            _notes[thread].write_bytes(b"%d%b" % (path in _suspects, os.fsencode(path)))
+        _busy.add(thread)
+        _write(thread, note)
         try:
             yield
         finally:
-            with suppress(OSError, KeyError):
-                _notes.pop(thread).unlink()
+            _write(thread, bytes(len(note)))
+            _busy.remove(thread)
 
 
 def culprits() -> Iterator[Path]:
@@ -54,7 +54,9 @@ def culprits() -> Iterator[Path]:
         with suppress(OSError):  # Which includes the lock of a process that is still running.
             with FileLock(folder / "lock", timeout=0, mode=0o600):
                 report = (folder / "fault").read_bytes()
-                notes = {int(each.name): each.read_bytes() for each in folder.glob("[0-9]*")}
+                notes = {
+                    int(each.name): each.read_bytes().strip(b"\0") for each in folder.glob("[0-9]*")
+                }
             if crashed := re.findall(rb"Current thread 0x(\w+)", report):
                 blamed = [notes.get(int(crashed[-1], 16), b"")]
             else:
@@ -68,19 +70,27 @@ def culprits() -> Iterator[Path]:
             shutil.rmtree(folder)
 
 
-def _own_folder() -> Path:
-    with _STARTING:
-        if not _watch(cache_folder())[0].is_dir():  # The cache has been cleared.
-            _watch.cache_clear()
-        return _watch(cache_folder())[0]
+def _write(thread: int, note: bytes) -> None:
+    """Into a file that stays open: making one for each photo would slow indexing."""
+    with suppress(OSError):  # A full disk must not stop a photo from being shown.
+        with _STARTING:
+            folder, _, files = _watch(cache := cache_folder())
+            if not folder.is_dir():  # The cache has been cleared.
+                _watch.cache_clear()
+                folder, _, files = _watch(cache)
+        if thread not in files:
+            (folder / str(thread)).touch(mode=0o600)
+            files[thread] = (folder / str(thread)).open("wb", buffering=0)
+        files[thread].seek(0)
+        files[thread].write(note)
 
 
 @lru_cache(maxsize=1)
-def _watch(cache: Path) -> tuple[Path, FileLock]:
-    """This process's folder, and the lock that shows it to be alive."""
+def _watch(cache: Path) -> tuple[Path, FileLock, dict[int, BinaryIO]]:
+    """This process's folder, the lock that shows it to be alive, and its threads' notes."""
     (cache / "reading-1").mkdir(mode=0o700, exist_ok=True)
     (folder := cache / "reading-1" / uuid.uuid4().hex).mkdir(mode=0o700)
     (lock := FileLock(folder / "lock", mode=0o600, thread_local=False)).acquire()
     (folder / "fault").touch(mode=0o600)
     faulthandler.enable((folder / "fault").open("wb"))
-    return folder, lock
+    return folder, lock, {}

@@ -108,6 +108,7 @@ def test_a_full_disk_is_a_clear_message_and_does_no_harm(album, room):
         start("index", album, "--features", "classic", program=[sys.executable, "-Bc", limited])
     )
     assert status == 2 and "the cache in" in err.splitlines()[-1]
+    assert room or "the disk is full" in err.splitlines()[-1]
     report = Library(album, "classic").index()
     assert (report.photos, report.skipped) == (24, [])
 
