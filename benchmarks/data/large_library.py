@@ -85,7 +85,7 @@ def _make(folder: Path, count: int, data: Path) -> None:
             " VALUES (?1, CAST('JPEG' AS BLOB), 448, 336, ?2, 1, ?3, 0, ?1, ?4)",
             zip(*(x[order].tolist() for x in (hashes, taken, looks, measurements)), strict=True),
         )
-        places, terms = _outings(db, count, rng)
+        areas, terms = _outings(db, count, rng)
         files = db.execute("SELECT folder, name FROM files ORDER BY name").fetchall()
         db.executemany(
             "UPDATE files SET state = 1, has_facts = 1, dated_by = 2, hash = ?, date = ?,"
@@ -93,7 +93,7 @@ def _make(folder: Path, count: int, data: Path) -> None:
             (
                 (*facts, *file)
                 for *facts, file in zip(
-                    hashes.tolist(), taken, *places.T, terms.tolist(), files, strict=True
+                    hashes.tolist(), taken, *areas.T, terms.tolist(), files, strict=True
                 )
             ),
         )
@@ -101,14 +101,14 @@ def _make(folder: Path, count: int, data: Path) -> None:
     ocr_cache.store({key: [] if n % 10 else next(texts) for n, key in enumerate(hashes.tolist())})
     for name in BOTH:
         cache, whole = VectorCache(FEATURES[name]), real.space.block(name).vectors[:]
-        regions, places = _regions(real, name)
+        regions, areas = _regions(real, name)
         for start in range(0, count, A_FILE):
             own, other = pairs[start : start + A_FILE].T
             wholes = _noisy(OWN_SHARE * whole[own] + (1 - OWN_SHARE) * whole[other], rng)
             slots = np.arange(regions.shape[1])
             is_own = (slots + other[:, None]) % 3 < 3 * OWN_SHARE
             parts = _noisy(regions[np.where(is_own, own[:, None], other[:, None]), slots], rng)
-            described = list(map(Description, wholes, parts, places[own]))
+            described = list(map(Description, wholes, parts, areas[own]))
             cache.add(hashes[start : start + A_FILE], described)
     Library(folder).index()
 
@@ -130,7 +130,7 @@ def _regions(real: Corpus, name: str) -> tuple[np.ndarray, np.ndarray]:
     parts = real.space.parts[name]
     slots = np.arange(parts.counts.max()) % parts.counts[:, None]
     rows = slots + (np.cumsum(parts.counts) - parts.counts)[:, None]
-    return parts.of(slice(None))[:][rows], parts.places.of(slice(None))[rows]
+    return parts.of(slice(None))[:][rows], parts.areas.of(slice(None))[rows]
 
 
 def _noisy(vectors: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -14,22 +14,22 @@ from goed_desktop.arrays.quantised import Quantised, Rows
 GRID = 14
 """A region is a set of cells in this many rows and columns, stretched over the upright picture."""
 
-PLACE = np.dtype([("mask", np.uint8, -(-GRID * GRID // 8))])
+AREA = np.dtype([("mask", np.uint8, -(-GRID * GRID // 8))])
 
 
-def places_of(masks: Mask) -> NDArray[Any]:
+def areas_of(masks: Mask) -> NDArray[Any]:
     """From a row of cells for each part."""
-    places = np.empty(len(masks), PLACE)
-    places["mask"] = np.packbits(masks, axis=1)
-    return places
+    areas = np.empty(len(masks), AREA)
+    areas["mask"] = np.packbits(masks, axis=1)
+    return areas
 
 
-def masks_of(places: NDArray[Any]) -> Mask:
-    return np.unpackbits(places["mask"], axis=1, count=GRID * GRID).astype(bool)
+def masks_of(areas: NDArray[Any]) -> Mask:
+    return np.unpackbits(areas["mask"], axis=1, count=GRID * GRID).astype(bool)
 
 
 @dataclass(frozen=True, eq=False)
-class Places:
+class Areas:
     """Where the parts of some files are. A file has `counts` of them, from `starts` on."""
 
     shards: Sequence[NDArray[Any]]
@@ -42,25 +42,25 @@ class Places:
     def of(self, files: Rows) -> NDArray[Any]:
         """File after file."""
         index = ranges(self.starts[files], self.counts[files])
-        places = np.empty(len(index), PLACE)
+        areas = np.empty(len(index), AREA)
         for number, rows, chosen in by_shard(np.cumsum([0, *map(len, self.shards)]), index):
-            places[chosen] = self.shards[number][rows]
-        return places
+            areas[chosen] = self.shards[number][rows]
+        return areas
 
 
 @dataclass(frozen=True, eq=False)
 class Parts:
-    """One feature's vectors for the parts of some files, laid out as their places are."""
+    """One feature's vectors for the parts of some files, laid out as their areas are."""
 
     shards: Sequence[Quantised]
     starts: Ints
     counts: Ints
     width: int
-    places: Places
+    areas: Areas
 
     def take(self, files: Rows) -> Self:
         starts, counts = self.starts[files], self.counts[files]
-        return replace(self, starts=starts, counts=counts, places=self.places.take(files))
+        return replace(self, starts=starts, counts=counts, areas=self.areas.take(files))
 
     def of(self, files: Rows) -> Matrix:
         """File after file."""

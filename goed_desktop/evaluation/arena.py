@@ -82,7 +82,7 @@ def click_on(corpus: Corpus, row: int, name: str) -> tuple[float, float]:
     _, parts = VectorCache(words.WORDS).read(corpus.photos.hash[[row]])
     if not (parts and parts.counts[0]):
         raise UserError("Pointing at a part needs photos that are indexed for words.")
-    mask = masks_of(parts.places.of([0]))[(parts.of([0]) @ words.embed_text(name)).argmax()]
+    mask = masks_of(parts.areas.of([0]))[(parts.of([0]) @ words.embed_text(name)).argmax()]
     down, across = divmod(int(mask.argmax()), GRID)
     return (across + 0.5) / GRID, (down + 0.5) / GRID
 

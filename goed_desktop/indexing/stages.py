@@ -43,12 +43,12 @@ class Vectors(Stage[Description]):
         cached = VectorCache(source).read(hashes)[1] if source else None
 
         def describe(picture: Picture) -> Description:
-            places = None
+            areas = None
             if source and source.name in picture.results:
-                places = picture.results[source.name].places
+                areas = picture.results[source.name].areas
             elif cached and (row := rows.first([picture.hash])[0]) >= 0 and cached.counts[row]:
-                places = cached.places.of([row])
-            return self._feature.description(picture.image(self.side), places)
+                areas = cached.areas.of([row])
+            return self._feature.description(picture.image(self.side), areas)
 
         return describe
 
@@ -66,7 +66,7 @@ class Text(Stage[list[Line]]):
 
     name = searched_by = "text"
     cache = written.TEXT_CACHE
-    seconds, seconds_a_megapixel = 0.1, 0.022
+    seconds, seconds_a_megapixel = 0.045, 0.026
     side, on_videos = GLANCE_SIDE, False
     most_threads = 8  # Each may hold a large photo and the detector's memory: about 300 MB.
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from goed_desktop import Library
-from goed_desktop.arrays.parts import PLACE, masks_of
+from goed_desktop.arrays.parts import AREA, masks_of
 from goed_desktop.arrays.quantised import Packed
 from goed_desktop.indexing.forgetting import drop_outdated, forget
 from goed_desktop.indexing.housekeeping import clear_cache
@@ -21,9 +21,9 @@ PARTED = Feature("parted", "", "", "1", 48, False, None, part_size=32)
 
 
 def described(rng, size=48):
-    places = np.zeros(rng.integers(0, 4), PLACE)
-    places["mask"] = rng.integers(0, 256, places["mask"].shape)
-    return Description(rng.normal(size=size), rng.normal(size=(len(places), 32)), places)
+    areas = np.zeros(rng.integers(0, 4), AREA)
+    areas["mask"] = rng.integers(0, 256, areas["mask"].shape)
+    return Description(rng.normal(size=size), rng.normal(size=(len(areas), 32)), areas)
 
 
 @pytest.mark.parametrize("wanted", [7, 400])
@@ -42,11 +42,11 @@ def test_merging_and_discarding_neither_lose_nor_shift_a_vector(monkeypatch, wan
     assert np.allclose(matrix @ weights, matrix[:] @ weights, atol=2e-3)
     best = parts.best(part_weights)
     for place, row in enumerate(rows):
-        whole, vectors, places = truth[row] if row % 10 else PARTED.without_parts(np.zeros(48))
+        whole, vectors, areas = truth[row] if row % 10 else PARTED.without_parts(np.zeros(48))
         assert np.allclose(matrix[[place]], whole, atol=0.02)
         vectors = Packed.of(vectors).decoded()
         assert np.array_equal(parts.of([place])[:], vectors)
-        assert list(parts.places.of([place])) == list(places)
+        assert list(parts.areas.of([place])) == list(areas)
         assert best[place] == pytest.approx((vectors @ part_weights).max(initial=-np.inf), abs=0.15)
 
 
@@ -66,7 +66,7 @@ def test_both_networks_keep_a_photo_and_its_regions_in_6_kb(album):
     library = Library(album, "words")
     library.index()
     parts = library.corpus().space.parts["words"]
-    cells = masks_of(parts.places.of([3]))
+    cells = masks_of(parts.areas.of([3]))
     assert len(cells) == parts.counts[3] > 10 and (cells.sum(axis=0) == 1).all()
     caches = [VectorCache(FEATURES[name]) for name in ("visual", "words")]
     stored = [array for cache in caches for shard in cache._stored().shards for array in shard]
@@ -78,7 +78,7 @@ def test_a_feature_gets_the_size_it_asks_for_and_may_give_no_part(album, monkeyp
         sizes.append(min(image.size))
         whole = np.resize(np.asarray(image).mean(axis=(0, 1)), 48)
         count = 2 * (whole.argmax() == 2)  # Only the blue boats have parts.
-        return Description(whole, np.ones((count, 32)), np.zeros(count, PLACE))
+        return Description(whole, np.ones((count, 32)), np.zeros(count, AREA))
 
     sizes = []
     feature = Feature("parted", "", "", "1", 48, False, describe, None, 600, 32)

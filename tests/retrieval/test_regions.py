@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score
 
-from goed_desktop.arrays.parts import GRID, Parts, Places, places_of
+from goed_desktop.arrays.parts import GRID, Areas, Parts, areas_of
 from goed_desktop.arrays.quantised import Packed
 from goed_desktop.arrays.vocabulary import vocabulary
 from goed_desktop.retrieval import auto, linear, shortlist
@@ -32,9 +32,9 @@ def library(name="visual", looks=None, noise=0.6):
     whole = unit(regions.mean(axis=1) + 1.5 * unit(random.normal(size=regions[:, 0].shape)))
     starts, counts = np.arange(SIZE) * REGIONS, np.full(SIZE, REGIONS)
     stripes = np.arange(GRID * GRID) // (2 * GRID) == np.arange(REGIONS)[:, None]
-    places = Places([np.concatenate([places_of(stripes)] * SIZE)], starts, counts)
+    areas = Areas([np.concatenate([areas_of(stripes)] * SIZE)], starts, counts)
     width = looks.shape[1]
-    parts = Parts([Packed.of(regions.reshape(-1, width))], starts, counts, width, places)
+    parts = Parts([Packed.of(regions.reshape(-1, width))], starts, counts, width, areas)
     return Space(whole.astype("f4"), {name: slice(0, width)}, {name: parts}), things, looks
 
 

@@ -12,7 +12,7 @@ from onnx import load_from_string
 from onnx.numpy_helper import to_array
 from PIL import Image
 
-from goed_desktop.arrays.parts import masks_of, places_of
+from goed_desktop.arrays.parts import areas_of, masks_of
 from goed_desktop.arrays.vocabulary import vocabulary
 from goed_desktop.base.errors import UserError
 from goed_desktop.library.features import visual, words
@@ -82,8 +82,8 @@ def test_a_small_thing_gets_regions_of_its_own_which_its_name_finds(pictures):
     collage.paste(pictures[1].resize((160, 128)), (0, 320))
     corner = np.zeros((14, 14), bool)
     corner[10:, :5] = True
-    _, parts, places = words.WORDS.description(collage)
-    cells = masks_of(places)[(parts @ words.embed_text("car")).argmax()]
+    _, parts, areas = words.WORDS.description(collage)
+    cells = masks_of(areas)[(parts @ words.embed_text("car")).argmax()]
     assert corner.ravel()[cells].mean() > 0.9
 
 
@@ -108,7 +108,7 @@ def test_siglips_tokens_and_text_tower_in_32_bits(pictures, siglip_weights):
 
 def test_the_8_bit_networks_stay_close(pictures):
     assert least_cosine(visual.VISUAL.extract(pictures), dinov2_reference(visual.SIDE)) > 0.99
-    merged = [words.WORDS.description(picture, places_of(TOP_ROWS)) for picture in pictures]
+    merged = [words.WORDS.description(picture, areas_of(TOP_ROWS)) for picture in pictures]
     assert least_cosine([each.whole for each in merged], REFERENCE["image"]) > 0.96
     assert least_cosine([each.parts[0] for each in merged], REFERENCE["region"]) > 0.96
     tokens = map(words.embeddings_of, REFERENCE["tokens"][:2])

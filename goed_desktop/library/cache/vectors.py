@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from goed_desktop.arrays import Floats, Ints, Lookup, Mask
 from goed_desktop.arrays.matrix import Matrix
-from goed_desktop.arrays.parts import Parts, Places
+from goed_desktop.arrays.parts import Areas, Parts
 from goed_desktop.arrays.quantised import Packed, Quantised
 from goed_desktop.base.locations import cache_folder
 from goed_desktop.library.cache import checksummed, mapped
@@ -36,7 +36,7 @@ class _Shard(NamedTuple):
     part_counts: Ints
     part_codes: Ints
     part_scales: Floats
-    places: NDArray[Any]
+    areas: NDArray[Any]
     """Of no width, in a feature that describes another's parts."""
 
 
@@ -81,21 +81,21 @@ class VectorCache:
             return matrix, None
         counts = np.concatenate([*(shard.part_counts for shard in shards), np.zeros(1, np.int32)])
         starts, counts = (np.cumsum(counts) - counts)[index], counts[index]
-        places = Places([shard.places for shard in shards], starts, counts)
+        areas = Areas([shard.areas for shard in shards], starts, counts)
         if feature.parts_from and (others := VectorCache(feature.parts_from).read(hashes)[1]):
-            places, counts = others.places, np.where(others.counts == counts, counts, 0)
+            areas, counts = others.areas, np.where(others.counts == counts, counts, 0)
         packed = [Packed(shard.part_codes, shard.part_scales) for shard in shards]
-        return matrix, Parts(packed, starts, counts, feature.part_size, places)
+        return matrix, Parts(packed, starts, counts, feature.part_size, areas)
 
     def add(self, hashes: Ints, described: Sequence[Description]) -> None:
-        places = np.concatenate([each.places for each in described])
+        areas = np.concatenate([each.areas for each in described])
         self._write(
             _Shard(
                 np.asarray(hashes, np.int64),
                 *Quantised.of(np.stack([each.whole for each in described]), self._feature.codes),
-                np.array([len(each.places) for each in described], np.int32),
+                np.array([len(each.areas) for each in described], np.int32),
                 *Packed.of(np.concatenate([each.parts for each in described])),
-                np.empty((len(places), 0), np.uint8) if self._feature.parts_from else places,
+                np.empty((len(areas), 0), np.uint8) if self._feature.parts_from else areas,
             )
         )
         self._merge()

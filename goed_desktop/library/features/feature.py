@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from goed_desktop.arrays import Floats
-from goed_desktop.arrays.parts import PLACE
+from goed_desktop.arrays.parts import AREA
 from goed_desktop.base.progress import Progress, silent
 from goed_desktop.vision.networks.model import Model
 
@@ -23,8 +23,8 @@ class Description(NamedTuple):
 
     whole: Floats
     parts: Floats
-    places: NDArray[Any]
-    """Where each part is, as `PLACE` records."""
+    areas: NDArray[Any]
+    """Where each part is, as `AREA` records."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Feature:
     """The short side that it needs, read from the original. None takes the cached preview."""
     part_size: int = 0
     parts_from: Feature | None = None
-    """The feature whose parts it describes: `describe` is also given their places."""
+    """The feature whose parts it describes: `describe` is also given their areas."""
     searched_by: str = "example"
     seconds: float = 0.005
     """Of one core for one picture, roughly. Only the estimate of the time left uses it."""
@@ -82,19 +82,19 @@ class Feature:
         """Only the whole vectors, a row each."""
         return np.reshape([self.description(each).whole for each in pictures], (-1, self.size))
 
-    def description(self, picture: Image, places: NDArray[Any] | None = None) -> Description:
+    def description(self, picture: Image, areas: NDArray[Any] | None = None) -> Description:
         """Of an RGB picture, computed on the calling thread alone.
 
-        `places` are the regions that `parts_from` found in it, if that is known.
+        `areas` are the regions that `parts_from` found in it, if that is known.
 
         Photos go through one by one: 8-bit scales are set per run, so in a batch each vector
         would depend on the other photos.
         """
-        if self.parts_from and places is None:
-            places = self.parts_from.description(picture).places
-        described = self.describe(picture, places) if self.parts_from else self.describe(picture)
+        if self.parts_from and areas is None:
+            areas = self.parts_from.description(picture).areas
+        described = self.describe(picture, areas) if self.parts_from else self.describe(picture)
         return described if isinstance(described, Description) else self.without_parts(described)
 
     def without_parts(self, whole: Floats) -> Description:
         no_parts = np.empty((0, self.part_size), np.float32)
-        return Description(np.asarray(whole, np.float32), no_parts, np.empty(0, PLACE))
+        return Description(np.asarray(whole, np.float32), no_parts, np.empty(0, AREA))

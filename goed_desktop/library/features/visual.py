@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from goed_desktop.arrays.parts import places_of
+from goed_desktop.arrays.parts import areas_of
 from goed_desktop.library.features.feature import Description, Feature
 from goed_desktop.vision.networks.download import WEIGHTS, Source
 from goed_desktop.vision.networks.model import Model
@@ -45,7 +45,7 @@ _IMAGE_TOWER = Network(lambda: MODEL.path("image.onnx"))
 def _describe(preview: Image) -> Description:
     whole, parts, masks = _IMAGE_TOWER.run(pixels=pixels_of(preview, SIDE))
     kept = masks.any(axis=1)
-    return Description(whole[0], parts[kept], places_of(masks[kept] > 0))
+    return Description(whole[0], parts[kept], areas_of(masks[kept] > 0))
 
 
 VISUAL = Feature(

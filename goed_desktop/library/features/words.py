@@ -108,10 +108,10 @@ def _table() -> Path:
     return MODEL.path(_TABLE)
 
 
-def _describe(preview: Image, places: NDArray[Any]) -> Description:
-    masks = masks_of(places).astype(np.float32)
+def _describe(preview: Image, areas: NDArray[Any]) -> Description:
+    masks = masks_of(areas).astype(np.float32)
     (vectors,) = _IMAGE_TOWER.run(pixels=pixels_of(preview, SIDE), masks=masks)
-    return Description(vectors[0], vectors[1:], places)
+    return Description(vectors[0], vectors[1:], areas)
 
 
 WORDS = Feature(

@@ -72,7 +72,7 @@ class PictureModel(QObject):
         def read(_: Progress) -> Mask:
             parts = VectorCache(FEATURES["visual"]).read(np.array([hash]))[1]
             assert parts
-            return masks_of(parts.places.of([0]))
+            return masks_of(parts.areas.of([0]))
 
         self._outliner.submit(read, then)
 

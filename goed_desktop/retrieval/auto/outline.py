@@ -22,6 +22,6 @@ def outline(posterior: Posterior, row: int) -> Mask | None:
     if not (normaliser.columns and file.part_counts[0]):
         return None
     scores = normaliser.points(file).region_scores(posterior.linear.region)[0]
-    places = max(file.parts.values(), key=lambda parts: parts.counts[0]).places.of([0])
-    cells = masks_of(places)[scores >= scores.min() + NEARLY_BEST * np.ptp(scores)].any(axis=0)
+    areas = max(file.parts.values(), key=lambda parts: parts.counts[0]).areas.of([0])
+    cells = masks_of(areas)[scores >= scores.min() + NEARLY_BEST * np.ptp(scores)].any(axis=0)
     return cells.reshape(GRID, GRID) if cells.mean() <= MOST_CELLS else None

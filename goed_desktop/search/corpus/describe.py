@@ -38,13 +38,13 @@ def described(samples: Sequence[Sample], name: str) -> list[Described]:
         elif wholes.index[n] < 0:
             own = _seen(feature, replace(sample, box=None))
         elif parts:
-            own = Description(wholes[[n]][0], parts.of([n])[:], parts.places.of([n]))
+            own = Description(wholes[[n]][0], parts.of([n])[:], parts.areas.of([n]))
         else:
             own = feature.without_parts(wholes[[n]][0])
         if whole is None and (shown := _seen(feature, sample) if sample.is_cropped else own):
             whole = shown.whole
         if regions is None and own and len(own.parts):
-            meant = _meant(masks_of(own.places), sample.box) if sample.box else slice(None)
+            meant = _meant(masks_of(own.areas), sample.box) if sample.box else slice(None)
             regions = Packed.of(own.parts[meant])
         found.append(Described(whole, regions))
     return found
