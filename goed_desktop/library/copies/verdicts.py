@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain, groupby
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +21,8 @@ class Verdict(NamedTuple):
 
     copy: int
     original: int
-    is_copy: Any
-    """A `Lineage`, which is false only for `UNRELATED`."""
+    is_copy: Lineage
+    """False only for `UNRELATED`."""
 
 
 def record(db: Connection, verdicts: Sequence[Verdict]) -> None:
