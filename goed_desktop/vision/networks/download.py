@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from goed_desktop.base.errors import ModelUnavailable
+from goed_desktop.base.errors import ModelUnavailable, reason_for
 from goed_desktop.base.progress import Cancelled
 
 WEIGHTS = "model.safetensors"
@@ -22,6 +22,18 @@ class Source(NamedTuple):
     def matches(self, path: Path) -> bool:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256
+
+    def find_in(self, folder: Path) -> Path:
+        """Under any name, since a browser may have changed it."""
+        try:
+            for path in folder.iterdir():
+                if path.is_file() and path.stat().st_size == self.size and self.matches(path):
+                    return path
+        except OSError as error:
+            raise ModelUnavailable(f"cannot read {folder}: {reason_for(error)}") from error
+        if (folder / self.name).exists():
+            raise ModelUnavailable(f"{folder / self.name} is damaged, or is another version")
+        raise ModelUnavailable(f"{folder} does not hold the model {self.name}")
 
 
 def fetch(repository: str, revision: str, source: Source, report: Callable[[int], None]) -> Path:

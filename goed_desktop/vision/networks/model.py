@@ -39,17 +39,18 @@ class Model:
     def is_ready(self) -> bool:
         return any((folder / _CHECKSUMS).is_file() for folder in self._folders())
 
-    def prepare(self, progress: Progress = silent) -> None:
+    def prepare(self, progress: Progress = silent, local: Path | None = None) -> None:
+        """From the files in the folder `local`, or else from the hub."""
         if not self.is_ready():
-            self._install(self.is_ready, progress)
+            self._install(self.is_ready, progress, local)
 
-    def path(self, name: str) -> Path:
+    def path(self, name: str, local: Path | None = None) -> Path:
         """A converted file, known to be intact. The first download is left to `prepare`."""
         if path := self._intact(name):
             return path
         if not self.is_ready():
             raise ModelUnavailable(f"the model {self.repository} has not been downloaded yet")
-        self._install(lambda: self._intact(name) is not None, silent)
+        self._install(lambda: self._intact(name) is not None, silent, local)
         return self.folder / name
 
     def _folders(self) -> tuple[Path, Path]:
@@ -65,12 +66,13 @@ class Model:
                 continue
         return None
 
-    def _install(self, is_done: Callable[[], bool], progress: Progress) -> None:
+    def _install(self, is_done: Callable[[], bool], progress: Progress, local: Path | None) -> None:
+        found = local and {source.name: source.find_in(local) for source in self.sources}
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with self._alone(progress):
                 if not is_done():  # Another process may have done it while this one waited.
-                    self._write(self._download(progress), progress)
+                    self._write(found or self._download(progress), progress)
         except OSError as error:
             reason = reason_for(error)
             raise ModelUnavailable(f"cannot save the model in {self.folder}: {reason}") from error

@@ -1,0 +1,1 @@
+"""Finding faces with YuNet, and describing them with SFace."""

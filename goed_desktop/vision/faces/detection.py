@@ -1,0 +1,150 @@
+"""YuNet (Wu, Peng and Yu, 2023): a quick look at the whole picture, then a close one at each find.
+
+It sees faces of about 10 to 300 pixels. At the small end it is unsure and its five points are
+rough, so each candidate is enlarged, set upright and detected again, which takes under 1 ms.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from goed_desktop.arrays import Floats, Ints
+from goed_desktop.base.opencv import opencv
+from goed_desktop.vision.faces.networks import DETECTOR
+from goed_desktop.vision.faces.pictures import Pixels, overlaps, shrunk, square
+
+LEAST_SCORE = 0.75
+MOST_FACES = 200
+_PIXELS = 1024 * 768
+"""A quarter of a 12-megapixel photo's width, at which a face of 40 pixels has 10."""
+_CLOSE_UP_SIDE = 160
+_CANDIDATE_SCORE = 0.3
+_STRIDES = (8, 16, 32)
+_WINDOW, _FACE = 128, 72
+"""The close look's side, and the longer side of the face in it."""
+_SHEET, _CELL, _CELL_FACE = 7, 64, 52
+"""Hints are enlarged side by side, so many across, and looked at in one run."""
+
+
+class Detection(NamedTuple):
+    """A face, in a picture's pixels. Points are complex: across + down · i."""
+
+    score: float
+    centre: complex
+    size: complex
+    points: NDArray[Any]
+    """The eyes, the nose and the corners of the mouth."""
+
+    @classmethod
+    def upright(cls, centre: complex, size: complex) -> "Detection":
+        usual = np.array([-0.2 - 0.1j, 0.2 - 0.1j, 0.1j, -0.17 + 0.25j, 0.17 + 0.25j])
+        return cls(0, centre, size, centre + usual * max(size.real, 0.75 * size.imag))
+
+    @property
+    def side(self) -> float:
+        return max(self.size.real, self.size.imag)
+
+    @property
+    def box(self) -> Floats:
+        return np.array([self.centre - self.size / 2, self.centre + self.size / 2]).view(float)
+
+    def moved(self, step: complex, shift: complex = 0) -> "Detection":
+        centre, points = self.centre * step + shift, self.points * step + shift
+        return Detection(self.score, centre, self.size * abs(step), points)
+
+
+def detect(pixels: Pixels) -> list[Detection]:
+    """The faces in an RGB picture, the surest first."""
+    view = shrunk(pixels, (_PIXELS / pixels[..., 0].size) ** 0.5)
+    small = shrunk(view, max(_CLOSE_UP_SIDE / min(view.shape[:2]), 0.1))
+    step, long_step = (max(pixels.shape[:2]) / max(each.shape[:2]) for each in (view, small))
+    look = _Look(view)
+    candidates = [each.moved(step) for each in look.faces()]
+    candidates += [each.moved(long_step) for each in _Look(small).faces()]
+    candidates += _screened(pixels, look, step)
+    faces = (look_closely(pixels, each) for each in _distinct(candidates))
+    return _distinct([face for face in faces if face and face.score >= LEAST_SCORE])
+
+
+def look_closely(pixels: Pixels, rough: Detection) -> Detection | None:
+    """The face that is about there."""
+    down = rough.points[3:].mean() - rough.points[:2].mean()
+    tilt, middle = np.angle(down / 1j), complex(_WINDOW, _WINDOW) / 2
+    step = complex(np.exp(1j * tilt * (abs(tilt) > 0.45)) * rough.side / _FACE)
+    for each in _Look(square(pixels, rough.centre, step, _WINDOW)).faces(most=3):
+        if abs(each.centre - middle) < _FACE / 2.5 and each.side > _FACE / 3:
+            return each.moved(step, rough.centre - middle * step)
+    return None
+
+
+class _Look:
+    """One run of the network."""
+
+    def __init__(self, pixels: Pixels) -> None:
+        height, self._width = (-(-side // 32) * 32 for side in pixels.shape[:2])
+        planes = np.zeros((1, 3, height, self._width), np.float32)
+        for plane, colour in zip(planes[0, ::-1], opencv().split(pixels), strict=True):  # To BGR.
+            plane[: len(pixels), : pixels.shape[1]] = colour
+        self._outputs = [each[0] for each in DETECTOR.run(input=planes)]
+
+    def faces(self, most: int = MOST_FACES) -> list[Detection]:
+        found = []
+        for level, stride in enumerate(_STRIDES):
+            kinds, objects, boxes, points = self._outputs[level:12:3]
+            scores = np.sqrt(kinds * objects).ravel()
+            for cell in self._peaks(scores, stride, _CANDIDATE_SCORE)[:most]:
+                five = points[cell].view(np.complex64)
+                found.append(self._face(float(scores[cell]), cell, stride, boxes[cell], five))
+        return sorted(found, key=lambda each: -each.score)
+
+    def hints(self) -> Iterator[Detection]:
+        """Where a small face may be, going by its own pixels alone, the likeliest first."""
+        objects, boxes = self._outputs[12:]
+        for cell in self._peaks(objects.ravel(), 8, 1e-6)[: 2 * MOST_FACES]:
+            yield self._face(0, cell, 8, boxes[cell], np.zeros(5))
+
+    def _peaks(self, scores: Floats, stride: int, least: float) -> Ints:
+        around = opencv().dilate(scores.reshape(-1, self._width // stride), None).ravel()
+        cells = np.flatnonzero(scores >= np.maximum(around, least))
+        return cells[np.argsort(-scores[cells])]
+
+    def _face(self, score: float, cell: int, stride: int, box: Floats, five: Any) -> Detection:
+        corner = complex(*divmod(cell, self._width // stride)[::-1])
+        face = Detection(score, complex(*box[:2]), complex(*np.exp(box[2:])), five)
+        return face.moved(stride, corner * stride)
+
+
+def _screened(pixels: Pixels, look: _Look, step: float) -> list[Detection]:
+    """The hints that hold a face, a sheet at a time for as long as sheets have some."""
+    hints, found = (each.moved(step) for each in look.hints()), list[Detection]()
+    while lot := list(islice(hints, _SHEET**2)):
+        sheet = np.zeros((_CELL * -(-len(lot) // _SHEET), _CELL * _SHEET, 3), np.uint8)
+        for number, hint in enumerate(lot):
+            top, left = (_CELL * each for each in divmod(number, _SHEET))
+            cut = square(pixels, hint.centre, hint.side / _CELL_FACE, _CELL)
+            sheet[top : top + _CELL, left : left + _CELL] = cut
+        before = len(found)
+        for face in _Look(sheet).faces():
+            left, top = (int(each // _CELL) for each in (face.centre.real, face.centre.imag))
+            if 0 <= (number := top * _SHEET + left) < len(lot) and face.side < 1.5 * _CELL:
+                zoom, middle = lot[number].side / _CELL_FACE, complex(left + 0.5, top + 0.5) * _CELL
+                found.append(face.moved(zoom, lot[number].centre - middle * zoom))
+        if all(face.score < LEAST_SCORE for face in found[before:]):
+            break
+    return found
+
+
+def _distinct(found: list[Detection]) -> list[Detection]:
+    """Non-maximum suppression."""
+    found = sorted(found, key=lambda each: -each.score)
+    boxes, is_left = np.array([each.box for each in found]), np.ones(len(found), bool)
+    kept: list[Detection] = []
+    while is_left.any() and len(kept) < MOST_FACES:
+        best = int(is_left.argmax())
+        kept.append(found[best])
+        is_left &= overlaps(boxes[best], boxes)[0] < 0.6
+        is_left[best] = False
+    return kept
