@@ -16,14 +16,17 @@ from goed_desktop.base.opencv import opencv
 from goed_desktop.vision.faces.networks import DETECTOR
 from goed_desktop.vision.faces.pictures import Pixels, overlaps, shrunk, square
 
-LEAST_SCORE = 0.75
+_LEAST_SCORE = 0.75
+_FAINT_SCORE = 0.85
+"""For a small face that the first look doubted: enlarged, many a blob passes for one."""
+_LEAST_SIDE = 14
 MOST_FACES = 200
 _PIXELS = 1024 * 768
 """A quarter of a 12-megapixel photo's width, at which a face of 40 pixels has 10."""
 _CLOSE_UP_SIDE = 160
 _CANDIDATE_SCORE = 0.3
 _STRIDES = (8, 16, 32)
-_WINDOW, _FACE = 128, 72
+_WINDOW, _FACE = 128, 86
 """The close look's side, and the longer side of the face in it."""
 _SHEET, _CELL, _CELL_FACE = 7, 64, 52
 """Hints are enlarged side by side, so many across, and looked at in one run."""
@@ -64,9 +67,15 @@ def detect(pixels: Pixels) -> list[Detection]:
     look = _Look(view)
     candidates = [each.moved(step) for each in look.faces()]
     candidates += [each.moved(long_step) for each in _Look(small).faces()]
-    candidates += _screened(pixels, look, step)
-    faces = (look_closely(pixels, each) for each in _distinct(candidates))
-    return _distinct([face for face in faces if face and face.score >= LEAST_SCORE])
+    faces = []
+    for rough in _distinct(candidates + _screened(pixels, look, step)):
+        face = look_closely(pixels, rough) or rough
+        if face.score < _LEAST_SCORE <= rough.score:
+            face = rough
+        is_plain = rough.score >= _LEAST_SCORE or face.side >= _CELL_FACE
+        if face.side >= _LEAST_SIDE and face.score >= (_LEAST_SCORE if is_plain else _FAINT_SCORE):
+            faces.append(face)
+    return _distinct(faces)
 
 
 def look_closely(pixels: Pixels, rough: Detection) -> Detection | None:
@@ -132,9 +141,9 @@ def _screened(pixels: Pixels, look: _Look, step: float) -> list[Detection]:
             if 0 <= (number := top * _SHEET + left) < len(lot) and face.side < 1.5 * _CELL:
                 zoom, middle = lot[number].side / _CELL_FACE, complex(left + 0.5, top + 0.5) * _CELL
                 found.append(face.moved(zoom, lot[number].centre - middle * zoom))
-        if all(face.score < LEAST_SCORE for face in found[before:]):
+        if all(face.score < _LEAST_SCORE for face in found[before:]):
             break
-    return found
+    return [each._replace(score=each.score / 2) for each in found]  # Less sure than any seen whole.
 
 
 def _distinct(found: list[Detection]) -> list[Detection]:
