@@ -24,6 +24,16 @@ def distinct(values: Ints) -> Ints:
     return values[is_first]
 
 
+def sums_by(labels: Ints, vectors: Floats, weights: Floats) -> Floats:
+    """Row n is the weighted sum of the vectors that have the label n."""
+    from scipy.sparse import csr_array
+
+    shape = int(labels.max(initial=-1)) + 1, len(labels)
+    places = labels, np.arange(len(labels))
+    sums: Floats = csr_array((weights.astype(vectors.dtype), places), shape) @ vectors
+    return sums
+
+
 class Lookup:
     """Finds where keys stand in a long array, in which they may repeat."""
 
