@@ -1,21 +1,78 @@
 """SFace (Zhong and others, 2021): a face as a direction, near those of the same person."""
 
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+from PIL.Image import Image
 
 from goed_desktop.arrays import Floats
-from goed_desktop.media.decode import decode
 from goed_desktop.vision.faces.detection import Detection, detect, look_closely
 from goed_desktop.vision.faces.networks import DESCRIBER
 from goed_desktop.vision.faces.pictures import Pixels, square
 
+Records = NDArray[Any]
+FOUND = np.dtype([("box", "<f4", 4), ("weight", "<f4"), ("code", "i1", 128)])
+"""A box in shares of the upright picture; how telling the face is, up to 1; and its vector."""
+
+LARGEST_SIDE = 3100
+"""The short side of a 12-megapixel photo. A larger one is looked at no closer."""
 _SIDE = 112
 _POINTS = np.array([38.29 + 51.7j, 73.53 + 51.5j, 56.03 + 71.74j, 41.55 + 92.37j, 70.73 + 92.2j])
+_GLANCE_PIXELS = 1_900_000
+_ENOUGH_DETAIL = 36
+_BLANK, _CLEAR = 4, 11
+"""The lengths of the vectors of a grey square and of a usual face. Blur and shade shorten them."""
 
 
-def vector_of(pixels: Pixels, face: Detection) -> Floats:
+def glance_side(size: tuple[int, int], format: str) -> int:
+    """The short side to decode first. Only a JPEG is cheaper at a half, a quarter or an eighth."""
+    if format not in ("JPEG", "RAW"):
+        return LARGEST_SIDE
+    enough = (each for each in (8, 4, 2) if size[0] * size[1] >= _GLANCE_PIXELS * each**2)
+    return min(size) // next(enough, 1)
+
+
+def find_faces(glance: Image, closer: Callable[[], Image]) -> Records:
+    """The picture with all its detail, `closer`, is asked for only if a face is small."""
+    pixels = np.asarray(glance)
+    faces = detect(pixels)
+    if any(face.side < _ENOUGH_DETAIL for face in faces) and (whole := closer()).size > glance.size:
+        pixels, faces = np.asarray(whole), [each.moved(whole.width / glance.width) for each in faces]
+        faces = [look_closely(pixels, face) or face for face in faces]
+    return _described(pixels, faces)
+
+
+def face_within(picture: Image, box: Sequence[float]) -> Records:
+    """The face that the user has boxed, whether or not the detector sees one there."""
+    start, end = np.multiply(box, picture.size * 2).view(complex)
+    pixels, drawn = np.asarray(picture), Detection.upright((start + end) / 2, end - start)
+    seen = look_closely(pixels, drawn)
+    found = _described(pixels, [seen or drawn])
+    found["box"] = box
+    found["weight"] *= 1 if seen else 0.1
+    return found
+
+
+def vectors_of(records: Records) -> Floats:
+    """Of length 1, or 0 for a face that was never described."""
+    vectors = records["code"].astype(np.float32)
+    vectors /= np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1)[:, None]
+    return vectors
+
+
+def _described(pixels: Pixels, faces: list[Detection]) -> Records:
+    found = np.zeros(len(faces), FOUND)
+    for record, face in zip(found, faces, strict=True):
+        vector = _vector(pixels, face)
+        record["box"] = (face.box / (pixels.shape[1::-1] * 2)).clip(0, 1)
+        record["weight"] = np.clip((np.linalg.norm(vector) - _BLANK) / (_CLEAR - _BLANK), 0.05, 1)
+        record["code"] = np.rint(vector * 127 / np.abs(vector).max())
+    return found[(found["box"][:, 2:] > found["box"][:, :2]).all(axis=1)]
+
+
+def _vector(pixels: Pixels, face: Detection) -> Floats:
     """Of the face as cut out by the similarity that best takes its points to the usual ones."""
     centred = face.points - face.points.mean()
     step = complex(np.vdot(centred, centred) / np.vdot(centred, _POINTS))

@@ -1,0 +1,1 @@
+"""The faces of a library: their cache, their table, and the names that searches go by."""

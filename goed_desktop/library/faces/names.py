@@ -1,0 +1,59 @@
+"""Who is in which file, for searches. It is a copy of what was worked out from the user's store."""
+
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from goed_desktop.arrays import Ints, Lookup
+from goed_desktop.arrays.text_search import fold
+from goed_desktop.library.catalogue import Connection
+from goed_desktop.library.faces import cache
+
+
+class Appearances(NamedTuple):
+    """A person's files, by hash."""
+
+    name: str
+    confirmed: Ints
+    guessed: Ints
+    denied: Ints
+    """The user has said no, whatever the file's metadata says."""
+
+
+def publish(changed: Mapping[int, Appearances], everyone: Collection[int], library: Lookup) -> None:
+    """By person. What was guessed in files outside this `library` stays."""
+
+    def write(db: Connection) -> None:
+        listed = {person for (person,) in db.execute("SELECT person FROM names")}
+        db.executemany("DELETE FROM names WHERE person = ?", zip(listed.difference(everyone)))
+        for person, (name, confirmed, guessed, denied) in changed.items():
+            old = db.execute("SELECT * FROM names WHERE person = ?", (person,)).fetchone()
+            before = np.frombuffer(old[3] if old else b"", "<i8")
+            guessed = np.append(before[library.first(before) < 0], guessed)
+            files = (np.sort(each).astype("<i8").tobytes() for each in (confirmed, guessed, denied))
+            if (row := (person, name, *files)) != old:
+                db.execute("REPLACE INTO names VALUES (?, ?, ?, ?, ?)", row)
+
+    if everyone or cache.revision():
+        cache.change(write)
+
+
+def everyone() -> list[Appearances]:
+    return _everyone(cache.revision())
+
+
+def called(name: str) -> list[Appearances]:
+    """In any case, and with or without accents, unless those tell two people apart."""
+    alike = [each for each in everyone() if fold(each.name) == fold(name)]
+    return [each for each in alike if each.name.casefold() == name.strip().casefold()] or alike
+
+
+@lru_cache(maxsize=1)  # Each keystroke asks again.
+def _everyone(revision: int) -> list[Appearances]:
+    rows = cache.read(lambda db: db.execute("SELECT * FROM names ORDER BY name").fetchall(), [])
+    return [
+        Appearances(name, *(np.frombuffer(each, "<i8") for each in files))
+        for _, name, *files in rows
+    ]
