@@ -1,6 +1,7 @@
 """A library's faces as columns, each in its group."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -16,6 +17,7 @@ from goed_desktop.library.photos import Photos
 from goed_desktop.media.metadata.dates import DateSource
 from goed_desktop.vision.faces.description import FOUND, Records, vectors_of
 from goed_desktop.vision.faces.grouping import grouped
+from goed_desktop.vision.faces.pictures import area
 
 FACE = np.dtype([("key", "<i8"), ("hash", "<i8"), ("time", "<f8"), ("date", "<f8"), *FOUND.descr])
 """`key` stands for the file's `hash`, the `time` in a video and the box. NaN is no time or date."""
@@ -70,6 +72,8 @@ class Faces:
     group: Ints
     """From 0."""
     found: int
+    origin: object = field(default_factory=object)
+    """Shared with the tables that `with_more` makes of it, in which its rows stay as they are."""
 
     @classmethod
     def load(cls, photos: Photos, progress: Progress = silent) -> Self:
@@ -113,6 +117,25 @@ class Faces:
             vectors=np.vstack([self.vectors, vectors_of(records)]),
             group=np.append(self.group, group),
         )
+
+    def records_of(self, faces: Iterable[Face]) -> Records:
+        rows = self.by_key.first([face.key for face in faces])
+        return self.records[rows[rows >= 0]]
+
+    def at(self, faces: Records) -> Ints:
+        """For each of some other faces, the row of the found one in its place, or -1."""
+        rows, places = self.by_hash.find(faces["hash"])
+        is_there = (pictures_of(self.records[rows]) == pictures_of(faces)[places]) & (rows < self.found)
+        rows, places = rows[is_there], places[is_there]
+        one, other = self.records["box"][rows], faces["box"][places]
+        common = area(np.c_[np.maximum(one, other)[:, :2], np.minimum(one, other)[:, 2:]])
+        # Other tools box the whole head, or only the eyes and the mouth.
+        shares = common / np.maximum(area(one), area(other))
+        order = np.argsort(shares)
+        is_same = (common > np.minimum(area(one), area(other)) / 2) & (shares > 0.12)
+        best, order = np.full(len(faces), -1), order[is_same[order]]
+        best[places[order]] = rows[order]
+        return best
 
     @cached_property
     def by_key(self) -> Lookup:

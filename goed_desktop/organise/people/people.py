@@ -57,8 +57,8 @@ class People:
 
     def __init__(self, faces: Faces, roster: Roster, earlier: "People | None" = None) -> None:
         self.faces, self.roster, self.persons = faces, roster, list(roster.values())
-        same = earlier if earlier and earlier.faces is faces else None
-        self._eras: Eras = same._eras if same else Eras(faces)
+        same = earlier if earlier and earlier.faces.origin is faces.origin else None
+        self._eras: Eras = same._eras if same and same.faces is faces else Eras(faces)
         known = same._known if same else {}
         self._known: dict[int, _Known] = {
             each.revision: known.get(each.revision) or self._learnt(each) for each in self.persons

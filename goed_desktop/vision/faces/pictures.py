@@ -44,10 +44,13 @@ def square(pixels: Pixels, centre: complex, step: complex, side: int) -> Pixels:
     return cut
 
 
+def area(boxes: NDArray[Any]) -> Floats:
+    areas: Floats = np.prod((boxes[..., 2:] - boxes[..., :2]).clip(0), axis=-1)
+    return areas
+
+
 def overlaps(boxes: NDArray[Any], others: NDArray[Any]) -> Floats:
     """For each pair, the share of the smaller box that the other covers."""
     one, other = boxes.reshape(-1, 1, 4), others.reshape(1, -1, 4)
-    sides = np.minimum(one[..., 2:], other[..., 2:]) - np.maximum(one[..., :2], other[..., :2])
-    areas = [np.prod(each[..., 2:] - each[..., :2], axis=-1) for each in (one, other)]
-    shares: Floats = np.prod(sides.clip(0), axis=-1) / np.maximum(np.minimum(*areas), 1e-12)
-    return shares
+    common = np.concatenate([np.maximum(one, other)[..., :2], np.minimum(one, other)[..., 2:]], -1)
+    return area(common) / np.maximum(np.minimum(area(one), area(other)), 1e-12)
