@@ -25,6 +25,8 @@ _CARRIED = 0.15
 _MOST_EXAMPLES = 150
 _RIDGE, _UNSEEN_RIDGE = 0.4, 1.5
 _LEAD = 0.15
+_MOST_DOUBT = 0.07
+"""Losing takes a name away, but leaves the face worth asking about: a few noes can mislead."""
 
 
 class Fit(NamedTuple):
@@ -100,7 +102,8 @@ def contested(faces: Faces, eras: Eras, plain: Fit, person: Person, rivals: Sequ
     places = np.searchsorted(plain.rows, rows).clip(max=len(plain.rows) - 1)
     is_here = plain.rows[places] == rows
     leads[places[is_here]] = (sides - duals / inverse.diagonal())[is_here]
-    return Fit(plain.rows, np.minimum(plain.margins, (leads - _LEAD) / 2))
+    least = np.minimum(plain.margins, 0) - _MOST_DOUBT
+    return Fit(plain.rows, np.clip((leads - _LEAD) / 2, least, plain.margins))
 
 
 def _some(answers: Records, most: int) -> Records:

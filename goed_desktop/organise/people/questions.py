@@ -13,8 +13,8 @@ from goed_desktop.vision.faces.grouping import least_likeness
 ROUND = 12
 SHOWN = 4
 _MANY = 12
-_SOFTNESS = 0.04
-"""The odds grow by a factor of e for so much margin."""
+_SOFTNESS = 0.015
+"""The odds of a large group grow by a factor of e for so much margin. One face's are less sure."""
 _HOPELESS, _CERTAIN = -0.3, 0.08
 
 
@@ -41,10 +41,11 @@ def questions(people: People, person: Person, count: int = ROUND) -> list[Questi
     rows, margins, kinds = map(np.append, (rows, margins, kinds), doubted)
 
     has_name = people.owner[rows] == place
-    chances = 1 / (1 + np.exp(-margins / _SOFTNESS))
+    _, tile, sizes = np.unique(kinds, return_inverse=True, return_counts=True)
+    noise = np.maximum(np.bincount(tile, faces.weight[rows]), 0.5)[tile] ** -0.5
+    chances = 1 / (1 + np.exp(-margins / (_SOFTNESS * (1 + 2 * noise))))
     errors = np.where(has_name, 1 - chances, chances)
     errors[~has_name & (people.owner[rows] >= 0)] /= 4  # Another person fits them better.
-    _, tile, sizes = np.unique(kinds, return_inverse=True, return_counts=True)
     worth = np.bincount(tile, errors) / sizes**0.5
     asked = []
     for each in np.argsort(-worth, kind="stable")[:count]:
