@@ -24,7 +24,7 @@ PRAGMA secure_delete = ON;
 PRAGMA temp_store = MEMORY;
 CREATE TABLE IF NOT EXISTS seen (hash INTEGER PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS found (hash INTEGER PRIMARY KEY, faces BLOB, groups BLOB);
-CREATE TABLE IF NOT EXISTS regions (file INTEGER PRIMARY KEY, hash INTEGER, stamp INTEGER, json);
+CREATE TABLE IF NOT EXISTS regions (file INTEGER PRIMARY KEY, hash INTEGER, terms INTEGER, json);
 CREATE TABLE IF NOT EXISTS names (
     person INTEGER PRIMARY KEY, name TEXT, confirmed BLOB, guessed BLOB, denied BLOB);
 """

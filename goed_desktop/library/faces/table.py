@@ -14,7 +14,7 @@ from goed_desktop.library.cache.storyboard import moment_hash, read_storyboards
 from goed_desktop.library.catalogue import catalogue
 from goed_desktop.library.faces import cache
 from goed_desktop.library.photos import Photos
-from goed_desktop.media.metadata.fields import DateSource
+from goed_desktop.media.metadata.dates import DateSource
 from goed_desktop.vision.faces.description import FOUND, Records, vectors_of
 from goed_desktop.vision.faces.grouping import grouped
 from goed_desktop.vision.faces.pictures import area

@@ -96,6 +96,11 @@ class People:
             return self._rows_by_person[group.person.id]
         return np.flatnonzero((self.faces.group == group.number) & (self.owner < 0))
 
+    def guessed(self, person: Person) -> Ints:
+        """The rows that have this person's name without having been confirmed."""
+        rows = self._rows_by_person[person.id]
+        return rows[~self.is_confirmed[rows]]
+
     def sighting(self, row: int) -> Sighting:
         person = self.persons[self.owner[row]] if self.owner[row] >= 0 else None
         return Sighting(self.faces[row], person, bool(self.is_confirmed[row]))
