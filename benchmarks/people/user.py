@@ -71,7 +71,9 @@ def best_dbscan(faces, truth):
     found = {}
     for cosine in np.arange(0.3, 0.7, 0.01):
         for core in (1, 3):
-            groups = DBSCAN(1 - cosine, min_samples=core, metric="cosine").fit_predict(faces.vectors)
+            groups = DBSCAN(1 - cosine, min_samples=core, metric="cosine").fit_predict(
+                faces.vectors
+            )
             found[cosine, core] = np.where(groups < 0, len(groups) + np.arange(len(groups)), groups)
     best = min(found, key=lambda key: (1 / largest_groups(found[key], truth)).sum())
     return best[0], found[best]
@@ -90,4 +92,6 @@ def corrections(groups, truth, persons, recall):
         largest, *rest = sorted(sizes[sizes > 0], reverse=True)
         right, parts = right + largest, parts + rest
     reached = right + np.cumsum([0, *sorted(parts, reverse=True)])
-    return int(count + min(np.searchsorted(reached, recall * FACES_EACH * len(persons)), len(parts)))
+    return int(
+        count + min(np.searchsorted(reached, recall * FACES_EACH * len(persons)), len(parts))
+    )

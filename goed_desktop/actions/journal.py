@@ -113,6 +113,13 @@ class Journal:
     def forget(self, row: int) -> None:
         self._write_lazily("DELETE FROM changes WHERE id = ?", (row,))
 
+    def erase(self, verb: Verb) -> None:
+        """Leave no trace of the finished actions of a kind. They can no longer be undone."""
+        unfinished = "SELECT action FROM changes WHERE pending IS NOT NULL"
+        sql = f"DELETE FROM actions WHERE verb = ? AND id NOT IN ({unfinished})"
+        self._db.execute(sql, (verb.name,))
+        self._db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+
     def link_folders(self) -> list[str]:
         """Those in which actions have made or changed links."""
         return [os.fsdecode(path) for (path,) in self._db.execute("SELECT * FROM link_folders")]

@@ -1,11 +1,13 @@
 """Writing a keyword to XMP sidecars. The photo itself is only read."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from goed_desktop.actions import xmp
 from goed_desktop.actions.change import Change
+from goed_desktop.actions.packet import Malformed
 from goed_desktop.actions.result import ActionResult, Verb
 from goed_desktop.actions.runner import Runner
 from goed_desktop.actions.sidecars import Sidecars, families
@@ -19,6 +21,14 @@ from goed_desktop.media.metadata.sidecar import Note, read_sidecar
 from goed_desktop.media.metadata.xmp import xmp_facts
 
 
+class Tags(NamedTuple):
+    """What to write into each of a photo's sidecars."""
+
+    keywords: Sequence[str]
+    change: Callable[[bytes], bytes] = bytes
+    """Any other change to the packet."""
+
+
 def write_keyword(runner: Runner, paths: Iterable[Path], keyword: str) -> ActionResult:
     """Add it to each photo's XMP sidecars, making those that other programs look for."""
     keyword = " ".join(keyword.split())
@@ -26,21 +36,27 @@ def write_keyword(runner: Runner, paths: Iterable[Path], keyword: str) -> Action
         raise UserError("The keyword is empty.")
     if xmp.FORBIDDEN.search(keyword):
         raise UserError("The keyword holds a control character.")
+    return run_tagging(runner, Verb.KEYWORD, f"“{keyword}”", paths, lambda _: Tags([keyword]))
+
+
+def run_tagging(
+    runner: Runner, verb: Verb, detail: str, paths: Iterable[Path], tags: Callable[[Path], Tags]
+) -> ActionResult:
     sidecars = Sidecars()
 
     def plan(photos: list[Path]) -> Change:
         steps: dict[Path, Step] = {}
         try:
             for photo in photos:
-                steps |= {step.path: step for step in _steps(photo, photos, sidecars, keyword)}
-        except (xmp.Malformed, UnicodeError) as error:
+                steps |= {step.path: step for step in _steps(photo, photos, sidecars, tags(photo))}
+        except (Malformed, UnicodeError) as error:
             raise UserError(f"its sidecar was left alone, as it cannot be read: {error}") from error
         return Change(photos, list(steps.values()))
 
-    return runner.run(Verb.KEYWORD, f"“{keyword}”", families(paths), plan)
+    return runner.run(verb, detail, families(paths), plan)
 
 
-def _steps(photo: Path, family: list[Path], sidecars: Sidecars, keyword: str) -> list[Write]:
+def _steps(photo: Path, family: list[Path], sidecars: Sidecars, tags: Tags) -> list[Write]:
     # digiKam and darktable read a.cr2.xmp. Lightroom reads a.xmp, and only for a maker's own RAW.
     is_raw = is_raw_name(photo.name) and photo.suffix.lower() != ".dng"
     stems = [photo.name, photo.stem] if is_raw else [photo.name]
@@ -55,7 +71,9 @@ def _steps(photo: Path, family: list[Path], sidecars: Sidecars, keyword: str) ->
     steps = []
     for file in files:
         old = packets.get(file)
-        tagged = _tagged(old or _seed(photo, packets), keyword, None if file == source else source)
+        tagged = tags.change(old or _seed(photo, packets))
+        for keyword in tags.keywords:
+            tagged = _tagged(tagged, keyword, None if file == source else source)
         if old is not None and tagged != old and not os.access(file, os.W_OK):
             raise UserError("its sidecar is read-only")
         if old is None:

@@ -77,7 +77,7 @@ def _copy_checked(backup: Path, copy: Path) -> None:
 def _keep(store: Store, kind: str, when: str) -> None:
     """A damaged or blank store never pushes a good backup out, or passes for the newest."""
     store.verify()
-    if store.entries():
+    if store.entries() or store.read("SELECT 1 FROM people LIMIT 1"):
         store.back_up(backups_folder() / f"{kind}-{when}.sqlite")
     for old in [each for each in backups() if each.name.startswith(kind)][_KEPT:]:
         old.unlink(missing_ok=True)

@@ -37,7 +37,10 @@ def load_people(store: Store, photos: Photos, progress: Progress = silent) -> Pe
     It takes seconds in a large library, so a window calls it on a worker, with a store of its own.
     """
     faces = repairing(lambda: Faces.load(photos, progress))
-    named, sources = repairing(lambda: named_faces(faces, progress)), sources_elsewhere(store, photos)
+    named, sources = (
+        repairing(lambda: named_faces(faces, progress)),
+        sources_elsewhere(store, photos),
+    )
     before = read_roster(store, {})
     after = imported(followed(before, faces, sources), named)
     # As a difference, since the user may have answered meanwhile.

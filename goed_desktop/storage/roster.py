@@ -50,7 +50,9 @@ def write_roster(store: Store, before: Roster, after: Roster, photos: Photos) ->
         drop = f"DELETE FROM faces WHERE person = {key:d} AND face = ?"
         store.write(drop, zip(gone["key"].tolist()))
         new = new[np.argsort(new["key"])]  # The index is quickest to fill in its own order.
-        store.write(f"INSERT INTO faces (person, {_COLUMNS}) VALUES ({key:d}{', ?' * 8})", _rows(new))
+        store.write(
+            f"INSERT INTO faces (person, {_COLUMNS}) VALUES ({key:d}{', ?' * 8})", _rows(new)
+        )
         _note_sources(store, photos, np.unique(new["hash"]), {})
 
 
@@ -70,7 +72,9 @@ def _note_sources(store: Store, photos: Photos, hashes: Ints, known: Mapping[int
     columns = photos.hash, photos.folder, photos.name, photos.fingerprint
     now = (
         (hash, folders[folder] + name, fingerprint)
-        for hash, folder, name, fingerprint in zip(*(c[rows].tolist() for c in columns), strict=True)
+        for hash, folder, name, fingerprint in zip(
+            *(c[rows].tolist() for c in columns), strict=True
+        )
     )
     moved = (each for each in now if known.get(each[0]) != each[1:])
     store.write("REPLACE INTO face_photos VALUES (?, ?, ?)", moved)

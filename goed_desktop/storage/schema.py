@@ -30,6 +30,19 @@ MIGRATIONS: Sequence[str] = (
     UPDATE preferences SET value = (SELECT json_group_object(folder.value, json('{}'))
         FROM json_each(preferences.value) folder) WHERE key = 'excluded' AND json_valid(value)
     """,
+    """
+    CREATE TABLE people (
+        id INTEGER PRIMARY KEY, name TEXT, aliases TEXT NOT NULL, hidden INTEGER NOT NULL,
+        cover INTEGER, revision INTEGER NOT NULL);
+    CREATE TABLE faces (
+        person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE, face INTEGER NOT NULL,
+        content INTEGER NOT NULL, time REAL, date REAL,
+        verdict TEXT NOT NULL CHECK (verdict IN ('no', 'unsure', 'group', 'imported', 'yes')),
+        weight REAL NOT NULL, box BLOB NOT NULL CHECK (length(box) = 16),
+        vector BLOB NOT NULL CHECK (length(vector) = 128), PRIMARY KEY (person, face));
+    CREATE TABLE face_photos (
+        content INTEGER PRIMARY KEY, path BLOB NOT NULL, fingerprint INTEGER NOT NULL)
+    """,
 )
 """Entry n takes a store from version n to n + 1. A released entry never changes."""
 

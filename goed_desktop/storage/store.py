@@ -5,7 +5,7 @@ import os
 import sqlite3
 import struct
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -76,7 +76,7 @@ class Store:
         # An empty store in its place would push the backups out, day by day.
         if self.path == store_path() and not self.path.exists() and backups():
             raise StoreDamaged(self.path, "the file is missing")
-        with self._explained(()):
+        with self.explained(()):
             self._db = connect(self.path, before_migrating)
         if migrated:  # Now, before indexing drops the previews of photos that have been edited.
             with suppress(StoreDamaged):
@@ -86,28 +86,28 @@ class Store:
         self._db.close()
 
     def back_up(self, target: Path) -> None:
-        with self._explained():
+        with self.explained():
             _copy(self._db, target)
 
     def snapshot(self) -> bytes:
         """A backup's bytes."""
-        with self._explained(), closing(sqlite3.connect(":memory:")) as copy:
+        with self.explained(), closing(sqlite3.connect(":memory:")) as copy:
             self._db.backup(copy)
             return copy.serialize()
 
     def replace_with(self, source: Self) -> None:
-        with self._explained():
+        with self.explained():
             source._db.backup(self._db)
 
     def verify(self, *, whole: bool = True) -> None:
         """Raise `StoreDamaged` unless it can be read. Only `whole` loads every search."""
-        if (verdict := self._read("PRAGMA quick_check(1)")) != [("ok",)]:
+        if (verdict := self.read("PRAGMA quick_check(1)")) != [("ok",)]:
             raise StoreDamaged(self.path, " ".join(verdict[0][0].split()))
-        if self._read(
+        if self.read(
             "SELECT 1 FROM samples WHERE NOT json_valid(vectors) * json_valid(ifnull(box, 0))"
         ):
             raise StoreDamaged(self.path, "a mark is not valid JSON")
-        for (key,) in self._read("SELECT key FROM preferences"):
+        for (key,) in self.read("SELECT key FROM preferences"):
             self.preference(key)
         for entry in self.entries():
             if whole or entry.id == self.preference("open search"):
@@ -138,13 +138,13 @@ class Store:
     def load(self, search: int) -> Query:
         """A search that has been deleted is empty."""
         examples, marks = [], {}
-        with self._explained():
+        with self.explained():
             [(version,)] = self._db.execute("PRAGMA data_version")
             if self._last and self._last[0] == (search, version):
                 return self._last[1]
-            states = self._read("SELECT state FROM searches WHERE id = ?", search)
+            states = self.read("SELECT state FROM searches WHERE id = ?", search)
             query = encoding.state_from_json(json.loads(states[0][0])) if states else Query()
-            for role, hash, path, round_, preview, box, vectors, signature, at in self._read(
+            for role, hash, path, round_, preview, box, vectors, signature, at in self.read(
                 f"SELECT {_SAMPLE} FROM samples WHERE search = ? ORDER BY rowid", search
             ):
                 carried = encoding.vectors_from_json(json.loads(vectors))
@@ -204,8 +204,8 @@ class Store:
 
     def seen(self, search: int) -> Ints:
         """The hashes that were near the top whenever the user looked."""
-        rows = self._read("SELECT seen FROM searches WHERE id = ?", search)
-        with self._explained():
+        rows = self.read("SELECT seen FROM searches WHERE id = ?", search)
+        with self.explained():
             return np.frombuffer(rows[0][0] if rows else b"", "<i8")
 
     def set_seen(self, search: int, hashes: Ints) -> None:
@@ -219,8 +219,8 @@ class Store:
             self.set_seen(search, more)
 
     def preference(self, key: str, default: Any = None) -> Any:
-        rows = self._read("SELECT value FROM preferences WHERE key = ?", key)
-        with self._explained():
+        rows = self.read("SELECT value FROM preferences WHERE key = ?", key)
+        with self.explained():
             value = json.loads(rows[0][0]) if rows else default
             if default is not None and not isinstance(value, type(default)):
                 raise ValueError(f"the setting {key!r} is of the wrong kind")
@@ -232,14 +232,14 @@ class Store:
                 self._db.execute("REPLACE INTO preferences VALUES (?, ?)", (key, json.dumps(value)))
 
     def _entries(self, clause: str, *values: object) -> list[Entry]:
-        rows = self._read(
+        rows = self.read(
             "SELECT id, name, folders, state, changed,"
             " (SELECT count(*) FROM samples WHERE search = id AND role != 'example'),"
             " (SELECT path FROM samples WHERE search = id AND role = 'example')"
             f" FROM searches {clause}",
             *values,
         )
-        with self._explained():
+        with self.explained():
             return [
                 Entry(
                     number,
@@ -280,14 +280,18 @@ class Store:
 
     def _free_name(self, name: str, search: int | None) -> str:
         name = " ".join(name.encode(errors="replace").decode().split()) or "Search"
-        others = self._read("SELECT name FROM searches WHERE name NOT NULL AND id IS NOT ?", search)
+        others = self.read("SELECT name FROM searches WHERE name NOT NULL AND id IS NOT ?", search)
         taken = {other.casefold() for (other,) in others}
         names = [name, *(f"{name} ({number})" for number in range(2, len(taken) + 2))]
         return next(each for each in names if each.casefold() not in taken)
 
-    def _read(self, sql: str, *values: object) -> list[Any]:
-        with self._explained():
+    def read(self, sql: str, *values: object) -> list[Any]:
+        with self.explained():
             return self._db.execute(sql, values).fetchall()
+
+    def write(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        with self.writing():
+            self._db.executemany(sql, rows)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -295,12 +299,12 @@ class Store:
         if self._db.in_transaction:
             yield
             return
-        with self._explained(()), self._db:
+        with self.explained(()), self._db:
             self._db.execute("BEGIN IMMEDIATE")
             yield
 
     @contextmanager
-    def _explained(self, damage: tuple[type[Exception], ...] = _MISREAD) -> Iterator[None]:
+    def explained(self, damage: tuple[type[Exception], ...] = _MISREAD) -> Iterator[None]:
         try:
             yield
         except (sqlite3.DatabaseError, OSError) as error:

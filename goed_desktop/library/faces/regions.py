@@ -64,11 +64,15 @@ def _regions(photos: Photos, progress: Progress) -> list[tuple[int, str, list[fl
     for start in range(0, len(unread), _FILES_A_SAVE):
         progress(READING, start, len(unread))
         with catalogue() as db:
-            lot = {keys[row]: _read(db, photos, row) for row in unread[start : start + _FILES_A_SAVE]}
+            lot = {
+                keys[row]: _read(db, photos, row) for row in unread[start : start + _FILES_A_SAVE]
+            }
         read = [(*key, text) for key, text in lot.items() if text]
         cache.change(partial(_store, read))
         texts |= lot
-    return [(row, *each) for row, key in keys.items() for each in json.loads(texts.get(key) or "[]")]
+    return [
+        (row, *each) for row, key in keys.items() for each in json.loads(texts.get(key) or "[]")
+    ]
 
 
 def _store(rows: list[tuple[object, ...]], db: Connection) -> None:
@@ -82,7 +86,9 @@ def _read(db: Connection, photos: Photos, row: int) -> str | None:
             layout, embedded = layout_and_packet(path, size)
             xmps = [each for each in sidecars_of(db, path) if each.suffix.lower() == ".xmp"]
             packets = *map(contents_of, xmps), embedded
-            named = [each for packet in packets for each in named_in_xmp(packet, layout.stored_size)]
+            named = [
+                each for packet in packets for each in named_in_xmp(packet, layout.stored_size)
+            ]
             named += named_by_picasa(picasa.faces(picasa.picasa_entry(path)))
             return json.dumps([(name, layout.upright(box), box) for name, box in named])
     return None

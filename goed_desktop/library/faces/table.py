@@ -125,7 +125,9 @@ class Faces:
     def at(self, faces: Records) -> Ints:
         """For each of some other faces, the row of the found one in its place, or -1."""
         rows, places = self.by_hash.find(faces["hash"])
-        is_there = (pictures_of(self.records[rows]) == pictures_of(faces)[places]) & (rows < self.found)
+        is_there = (pictures_of(self.records[rows]) == pictures_of(faces)[places]) & (
+            rows < self.found
+        )
         rows, places = rows[is_there], places[is_there]
         one, other = self.records["box"][rows], faces["box"][places]
         common = area(np.c_[np.maximum(one, other)[:, :2], np.minimum(one, other)[:, 2:]])
@@ -144,6 +146,10 @@ class Faces:
     @cached_property
     def by_hash(self) -> Lookup:
         return Lookup(self.records["hash"])
+
+    @cached_property
+    def by_group(self) -> Lookup:
+        return Lookup(self.group)
 
     @cached_property
     def weight(self) -> Floats:
@@ -176,7 +182,11 @@ class Faces:
         squares, weight = np.vecdot(sums, sums), self.weight
         dots = np.vecdot(self.vectors, sums[self.group])
         rest = np.maximum(squares[self.group] - 2 * weight * dots + weight**2, 1e-4) ** 0.5
-        return np.bincount(self.group, weight), np.maximum(squares, 1e-9) ** 0.5, (dots - weight) / rest
+        return (
+            np.bincount(self.group, weight),
+            np.maximum(squares, 1e-9) ** 0.5,
+            (dots - weight) / rest,
+        )
 
 
 def _pictures(photos: Photos) -> tuple[Ints, Floats, Ints]:

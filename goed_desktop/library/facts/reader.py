@@ -27,9 +27,9 @@ def read_facts(name: str, embedded: Facts, sidecars: Iterable[Path] = ()) -> Fac
     xmps, takeouts, inis = [], [], []
     for path in sidecars:
         if path.suffix.lower() == ".xmp":
-            xmps.append(read_sidecar(_contents(path)))
+            xmps.append(read_sidecar(contents_of(path)))
         elif path.suffix.lower() == ".json":
-            takeouts.append(takeout_facts(_contents(path)))
+            takeouts.append(takeout_facts(contents_of(path)))
         else:
             inis.append(path)
     said = [sidecar.own for sidecar in xmps] + takeouts
@@ -51,7 +51,8 @@ def read_facts(name: str, embedded: Facts, sidecars: Iterable[Path] = ()) -> Fac
     )
 
 
-def _contents(path: Path) -> bytes:
+def contents_of(path: Path) -> bytes:
+    """Of a sidecar. Empty if it is too large, away or closed to us."""
     try:
         if (status := path.stat()).st_size > MAX_BYTES[path.suffix.lower()]:
             return b""

@@ -86,9 +86,17 @@ def record_facts(paths: Sequence[Path]) -> None:
 def _read(path: Path, sidecars: bytes | None) -> Facts | None:
     if is_placeholder(path.stat()):
         return None
-    names = sidecars.split(b"/")[1:] if sidecars else []
-    beside = [path.with_name(os.fsdecode(name)) for name in names]
-    return read_facts(path.name, embedded_facts(path), beside)
+    return read_facts(path.name, embedded_facts(path), _beside(path, sidecars))
+
+
+def sidecars_of(db: Connection, path: Path) -> list[Path]:
+    """Those that hold facts, as of the last scan, the most trusted first."""
+    rows = db.execute(f"SELECT sidecars FROM files WHERE {FILE_AT}", file_key(path))
+    return [each for (sidecars,) in rows for each in _beside(path, sidecars)]
+
+
+def _beside(path: Path, sidecars: bytes | None) -> list[Path]:
+    return [path.with_name(os.fsdecode(name)) for name in (sidecars or b"").split(b"/")[1:]]
 
 
 def _columns(facts: Facts) -> dict[str, object]:

@@ -83,12 +83,16 @@ def box_of(region: dict[str, str], stored_size: tuple[int, int]) -> Box | None:
     said = {name.rpartition("}")[2]: value for name, value in region.items()}
     with suppress(KeyError, ValueError, ZeroDivisionError):
         if "Rectangle" in said:
-            parts = re.split(r",\s+|;" if said["Rectangle"].count(",") > 3 else ",", said["Rectangle"])
+            parts = re.split(
+                r",\s+|;" if said["Rectangle"].count(",") > 3 else ",", said["Rectangle"]
+            )
             left, top, width, height = map(_number, parts)
             return _box(left, top, left + width, top + height)
         units = stored_size * 2 if said.get("unit", "").lower() == "pixel" else (1, 1, 1, 1)
         written = said["x"], said["y"], *(said.get(side) or said["d"] for side in "wh")
-        x, y, width, height = (_number(text) / unit for text, unit in zip(written, units, strict=True))
+        x, y, width, height = (
+            _number(text) / unit for text, unit in zip(written, units, strict=True)
+        )
         return _box(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
     return None
 

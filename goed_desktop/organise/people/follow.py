@@ -42,7 +42,9 @@ def followed(roster: Roster, faces: Faces, sources: Mapping[int, Source]) -> Ros
     for key, person in after.items():
         moved = finder.successors(person.answers)
         is_yes = moved["verdict"] >= Verdict.GROUP
-        is_taken = np.isin(moved["key"], named) | np.isin(pictures_of(moved), pictures_of(person.yeses))
+        is_taken = np.isin(moved["key"], named) | np.isin(
+            pictures_of(moved), pictures_of(person.yeses)
+        )
         moved = moved[(person.verdicts(moved["key"]) < 0) & ~(is_yes & is_taken)]
         after[key], named = person.told(moved), np.append(named, moved["key"])
     return after
@@ -83,7 +85,9 @@ class _Finder:
                 if (likeness := self._faces.vectors[near] @ vectors[place]).max() > best[place]:
                     best[place], rows[place] = likeness.max(), near[likeness.argmax()]
         found = answers_of(self._faces.records[rows[rows >= 0]], answers["verdict"][rows >= 0])
-        redrawn = [self._redrawn(answers[[each]], sources[each]) for each in np.flatnonzero(rows < 0)]
+        redrawn = [
+            self._redrawn(answers[[each]], sources[each]) for each in np.flatnonzero(rows < 0)
+        ]
         return np.concatenate([found, *redrawn])
 
     def _redrawn(self, answer: Records, source: Source) -> Records:

@@ -83,7 +83,9 @@ def fit(faces: Faces, eras: Eras, person: Person) -> Fit:
     return Fit(kept := np.flatnonzero(is_kept), margins[kept])
 
 
-def contested(faces: Faces, eras: Eras, plain: Fit, person: Person, rivals: Sequence[Person]) -> Fit:
+def contested(
+    faces: Faces, eras: Eras, plain: Fit, person: Person, rivals: Sequence[Person]
+) -> Fit:
     """No face is surer than its lead over the person's noes and the rivals' faces."""
     share = _MOST_EXAMPLES // (len(rivals) + 1)
     against = np.concatenate([_some(person.noes, share), *(_some(r.yeses, share) for r in rivals)])

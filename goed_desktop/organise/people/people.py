@@ -88,13 +88,16 @@ class People:
                 return group._replace(photos=int(self.faces.is_counted[self.rows_of(group)].sum()))
             who = self.persons[place]
         files = self.faces.file[self._rows_by_person[who.id]]
-        return Group(self.roster[who.id], who.id, len(distinct(self.faces.photos.copy_group[files])))
+        return Group(
+            self.roster[who.id], who.id, len(distinct(self.faces.photos.copy_group[files]))
+        )
 
     def rows_of(self, group: Group) -> Ints:
         """In `faces`, by date."""
         if group.person:
             return self._rows_by_person[group.person.id]
-        return np.flatnonzero((self.faces.group == group.number) & (self.owner < 0))
+        rows = np.sort(self.faces.by_group.find([group.number])[0])
+        return rows[self.owner[rows] < 0]
 
     def guessed(self, person: Person) -> Ints:
         """The rows that have this person's name without having been confirmed."""
@@ -175,6 +178,10 @@ class People:
     @cached_property
     def _rows_by_person(self) -> dict[int, Ints]:
         rows = np.flatnonzero(self.owner >= 0)
-        rows = rows[np.argsort(self.owner[rows].astype(np.min_scalar_type(len(self.persons))), kind="stable")]
+        rows = rows[
+            np.argsort(
+                self.owner[rows].astype(np.min_scalar_type(len(self.persons))), kind="stable"
+            )
+        ]
         ends = np.bincount(self.owner[rows], minlength=len(self.persons)).cumsum()
         return dict(zip(self.roster, np.split(rows, ends)[:-1], strict=True))

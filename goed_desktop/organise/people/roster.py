@@ -79,11 +79,18 @@ class Person:
         """The answers that have gone or changed, and those that are new or changed."""
         if before.revision == self.revision:
             return self.answers[:0], self.answers[:0]
-        gone, new = (
-            one.answers[other.verdicts(one.answers["key"]) != one.answers["verdict"]]
-            for one, other in ((before, self), (self, before))
+        rows = before.by_key.first(self.answers["key"])
+        places = np.flatnonzero(rows >= 0)
+        old, new = (
+            before.answers[["verdict", "date"]][rows[places]],
+            self.answers[["verdict", "date"]][places],
         )
-        return gone, new
+        is_same = (old["verdict"] == new["verdict"]) & np.isclose(
+            old["date"], new["date"], 0, 1, True
+        )
+        return np.delete(before.answers, rows[places[is_same]]), np.delete(
+            self.answers, places[is_same]
+        )
 
 
 Roster = Mapping[int, Person]
@@ -107,7 +114,9 @@ def tidy(name: str) -> str:
 
 def called(roster: Roster, name: str) -> Person | None:
     key = line(name).casefold()
-    return next((each for each in roster.values() if each.name and each.name.casefold() == key), None)
+    return next(
+        (each for each in roster.values() if each.name and each.name.casefold() == key), None
+    )
 
 
 def answered(roster: Roster, person: Person, answers: Records) -> Roster:

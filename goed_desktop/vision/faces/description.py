@@ -39,7 +39,10 @@ def find_faces(glance: Image, closer: Callable[[], Image]) -> Records:
     pixels = np.asarray(glance)
     faces = detect(pixels)
     if any(face.side < _ENOUGH_DETAIL for face in faces) and (whole := closer()).size > glance.size:
-        pixels, faces = np.asarray(whole), [each.moved(whole.width / glance.width) for each in faces]
+        pixels, faces = (
+            np.asarray(whole),
+            [each.moved(whole.width / glance.width) for each in faces],
+        )
         faces = [look_closely(pixels, face) or face for face in faces]
     return _described(pixels, faces)
 

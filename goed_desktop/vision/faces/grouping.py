@@ -130,4 +130,6 @@ class _Clusters:
 def _best(shortfall: Floats, owners: Ints) -> Ints:
     """The places of each owner's few lowest."""
     order = np.lexsort((shortfall, owners))
-    return order[np.arange(len(order)) - np.searchsorted(owners[order], owners[order]) < _NEIGHBOURS]
+    return order[
+        np.arange(len(order)) - np.searchsorted(owners[order], owners[order]) < _NEIGHBOURS
+    ]

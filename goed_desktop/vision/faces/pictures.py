@@ -36,7 +36,10 @@ def square(pixels: Pixels, centre: complex, step: complex, side: int) -> Pixels:
         part = pixels[top : top + int(2 * reach), left : left + int(2 * reach)]
         factor = 2 ** round(np.log2(abs(step)) - 0.085)
         pixels = shrunk(part, 1 / factor)
-        centre, step = (centre - complex(left, top) + 0.5 + 0.5j) / factor - 0.5 - 0.5j, step / factor
+        centre, step = (
+            (centre - complex(left, top) + 0.5 + 0.5j) / factor - 0.5 - 0.5j,
+            step / factor,
+        )
     origin = centre - step * complex(side, side) / 2
     inverse = np.array([[step.real, -step.imag, origin.real], [step.imag, step.real, origin.imag]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
