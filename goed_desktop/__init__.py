@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from goed_desktop.base.errors import UserError
 
 if TYPE_CHECKING:
-    from goed_desktop.search.library import Library
+    from goed_desktop.api import Library
     from goed_desktop.search.query.sample import Sample
     from goed_desktop.search.query.scope import Scope
     from goed_desktop.search.search import Match, Search
@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 __all__ = ["Library", "Match", "Sample", "Scope", "Search", "UserError"]
 
 _MODULES = {
-    "Library": "library",
-    "Match": "search",
-    "Sample": "query.sample",
-    "Scope": "query.scope",
-    "Search": "search",
+    "Library": "api",
+    "Match": "search.search",
+    "Sample": "search.query.sample",
+    "Scope": "search.query.scope",
+    "Search": "search.search",
 }
 
 
@@ -26,4 +26,4 @@ def __getattr__(name: str) -> object:
     """Import on first use, so that `goed-desktop --help` does not wait for the decoders."""
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"goed_desktop.search.{_MODULES[name]}"), name)
+    return getattr(import_module(f"goed_desktop.{_MODULES[name]}"), name)

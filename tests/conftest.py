@@ -55,3 +55,17 @@ def shared():
 def album(tmp_path):
     """24 photos: a subfolder of eight for each of three kinds."""
     return make_album(tmp_path / "photos")
+
+
+@pytest.fixture
+def face_models(monkeypatch):
+    """From the reference data if they are there, and otherwise from the hub."""
+    from goed_desktop.base.errors import ModelUnavailable
+    from goed_desktop.vision.faces import networks
+
+    if (folder := Path(__file__).parents[2] / "shared" / "data" / "face-models").is_dir():
+        monkeypatch.setenv(networks.FOLDER_VARIABLE, str(folder))
+    try:
+        networks.prepare()
+    except ModelUnavailable as error:
+        pytest.skip(str(error))

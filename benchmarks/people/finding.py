@@ -21,7 +21,9 @@ CASES = sized(((40, 1), (40, 6), (60, 6), (120, 6), (300, 1), (300, 6), (2800, 1
 
 def looked_at(path):
     preview = PreviewCache().of_file(path)
-    return cpu_timed(FACES.start(np.zeros(0, int), bool), Picture(preview.hash, preview.jpeg, path))
+    return cpu_timed(
+        FACES.start(np.zeros(0, int), bool), Picture(preview.hash, preview.jpeg, path, preview.info)
+    )
 
 
 def main(options):

@@ -69,9 +69,7 @@ def main(options):
             for counts in (np.bincount(who[people.rows_of(each)]) for each in groups[:NAMED])
         ]
         precision, recall = np.mean(shares, axis=0)
-        print(
-            f"{len(groups):,} groups; the largest have precision {precision:.3f}, recall {recall:.3f}"
-        )
+        print(f"{len(groups):,} groups, at the top precision {precision:.3f}, recall {recall:.3f}")
 
         editor, naming, answering, moved = Editor(store, people), [], [], 0
 
@@ -81,7 +79,7 @@ def main(options):
 
         for number, group in enumerate(groups[:NAMED]):
             name = f"Person {number}"
-            naming.append(cpu_timed(lambda: shown(edits.name(editor.people, group, name), name))[1])
+            naming.append(cpu_timed(shown, edits.name(editor.people, group, name), name)[1])
         for person in editor.people.persons[:: max(1, NAMED // 20)]:
             asker, truly = (
                 editor.people,

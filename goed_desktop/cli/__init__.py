@@ -15,6 +15,7 @@ COMMANDS = {
     "index": "read a folder's photos, so that searches start at once",
     "search": "print a folder's photos, best match first",
     "duplicates": "list copies, and which of each to keep",
+    "people": "find faces, and list the people that they belong to",
     "saved": "list, export and import saved searches",
     "evaluate": "compare methods with a simulated user",
 }

@@ -10,6 +10,7 @@ from goed_desktop.base.locations import cache_folder, models_folder
 from goed_desktop.library.cache import mapped
 from goed_desktop.library.cache.vectors import close_files
 from goed_desktop.library.features import FEATURES
+from goed_desktop.vision.faces import networks as face_networks
 
 if TYPE_CHECKING:
     from huggingface_hub import DeleteCacheStrategy
@@ -47,6 +48,10 @@ def _downloaded_weights() -> "DeleteCacheStrategy | None":
     except CacheNotFound:
         return None
     ours = {feature.model.revision for feature in FEATURES.values() if feature.model}
+    faces = {model.repository for model in face_networks.MODELS}  # Pinned by their hashes alone.
+    ours |= {
+        each.commit_hash for repo in cache.repos if repo.repo_id in faces for each in repo.revisions
+    }
     there = {revision.commit_hash for repo in cache.repos for revision in repo.revisions}
     return cache.delete_revisions(*(ours & there))
 

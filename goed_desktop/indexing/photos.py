@@ -129,7 +129,7 @@ class PhotoPass(Pass):
             if photos.ready[row] and preview.hash != photos.hash[row]:  # Edited since the scan.
                 return None, 0, {}
             reading = Reading(stamp_of(status), preview)
-        picture = Picture(preview.hash, preview.jpeg, path)
+        picture = Picture(preview.hash, preview.jpeg, path, preview.info)
         return reading, preview.hash, self._compute(picture, is_video=photos.video[row])
 
     def _note(self, row: int, work: tuple[Reading | Failure | None, int, dict[str, Any]]) -> None:

@@ -13,6 +13,7 @@ from goed_desktop.arrays import Floats, Ints, Lookup, Mask
 from goed_desktop.base.progress import Progress
 from goed_desktop.library.photos import Photos
 from goed_desktop.media.decode import decode
+from goed_desktop.media.photo.info import PhotoInfo
 from goed_desktop.media.photo.reader import Decoded
 from goed_desktop.media.photo.shrink import shrunk
 from goed_desktop.media.preview import open_preview
@@ -29,6 +30,7 @@ class Picture:
     """The cached preview."""
     path: Path | None = None
     """None for a moment, which has only its preview."""
+    info: PhotoInfo | None = None
     side: int = 0
     """The largest that its stages have declared."""
     decoded: Decoded | None = None

@@ -4,15 +4,23 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
+from PIL.Image import Image
 
 from goed_desktop.arrays import Floats, Ints, Lookup
 from goed_desktop.base.errors import UnreadablePhoto, UserError
 from goed_desktop.base.progress import Progress
+from goed_desktop.indexing.records import Failure
 from goed_desktop.indexing.stage import Picture, Stage
 from goed_desktop.library.cache import estimates
 from goed_desktop.library.cache.vectors import VectorCache
+from goed_desktop.library.catalogue import catalogue
+from goed_desktop.library.faces import cache as faces
+from goed_desktop.library.faces import names as face_names
 from goed_desktop.library.features import FEATURES, Description, Feature
 from goed_desktop.library.written import cache as written
+from goed_desktop.media.preview import PREVIEW_SIDE
+from goed_desktop.vision.faces import networks as face_networks
+from goed_desktop.vision.faces.description import LARGEST_SIDE, Records, find_faces, glance_side
 from goed_desktop.vision.ocr.line import Line
 from goed_desktop.vision.ocr.networks import Networks
 from goed_desktop.vision.ocr.probes import photo_odds
@@ -94,8 +102,62 @@ class Text(Stage[list[Line]]):
         written.keep_only(kept)
 
 
-TEXT = Text()
-EXTRAS: dict[str, Stage[Any]] = {stage.name: stage for stage in (TEXT,)}
+class Faces(Stage[Records]):
+    """Where the faces are, and their vectors. They are grouped when they are loaded."""
+
+    name, searched_by = "faces", "people"
+    cache = faces.FACE_CACHE
+    seconds, seconds_a_megapixel = 0.04, 0.003
+    side = PREVIEW_SIDE  # At the least: how much more depends on the photo.
+    most_threads = 8
+
+    def __init__(self) -> None:
+        self._photos: set[int] = set()
+        """The unsaved pictures that are files, and not moments."""
+
+    def prepare(self, progress: Progress) -> None:
+        face_networks.prepare(progress)
+
+    def done(self) -> Lookup:
+        return Lookup(faces.already_seen())
+
+    def start(self, hashes: Ints, give_way: Callable[[], None]) -> Callable[[Picture], Records]:
+        def find(picture: Picture) -> Records:
+            def closer() -> Image:
+                give_way()
+                return picture.image(LARGEST_SIDE)
+
+            if info := picture.info:
+                self._photos.add(picture.hash)
+            try:
+                side = glance_side((info.width, info.height), info.format) if info else None
+                return find_faces(picture.image(side), closer)
+            except UnreadablePhoto as error:
+                if Failure.of(error).may_pass:
+                    raise
+                return find_faces(picture.image(), picture.image)  # Only its thumbnail was whole.
+
+        return find
+
+    def save(self, results: Mapping[int, Records]) -> None:
+        """A photo that was forgotten while it was being looked at is left out."""
+        with catalogue() as db:
+            find = "SELECT 1 FROM hashes WHERE hash = ?"
+            gone = {
+                each
+                for each in self._photos & {*results}
+                if not db.execute(find, (each,)).fetchone()
+            }
+        self._photos -= {*results}
+        faces.store({hash: found for hash, found in results.items() if hash not in gone})
+
+    def forget(self, kept: Lookup, forgotten: Ints) -> None:
+        face_names.keep_only(kept)
+        faces.keep_only(kept)
+
+
+TEXT, FACES = Text(), Faces()
+EXTRAS: dict[str, Stage[Any]] = {stage.name: stage for stage in (TEXT, FACES)}
 """They run only when asked for, after all features, and share one decoding of each original."""
 
 

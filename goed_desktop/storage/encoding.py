@@ -16,7 +16,7 @@ from goed_desktop.search.query.sample import REGIONS
 from goed_desktop.search.query.scope import Scope, Within
 
 Json = dict[str, Any]
-_FACTS = ("place", "mentions", "rating", "tags", "camera", "only")
+_FACTS = ("place", "mentions", "rating", "tags", "camera", "only", "people")
 
 
 def state_to_json(query: Query) -> Json:

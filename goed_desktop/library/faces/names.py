@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from goed_desktop.arrays import Ints, Lookup
+from goed_desktop.arrays import Ints, Lookup, Mask
 from goed_desktop.arrays.text_search import fold
 from goed_desktop.library.catalogue import Connection
 from goed_desktop.library.faces import cache
+from goed_desktop.library.facts.terms import Field
+from goed_desktop.library.photos import Photos
 
 
 class Appearances(NamedTuple):
@@ -40,6 +42,31 @@ def publish(changed: Mapping[int, Appearances], everyone: Collection[int], libra
         cache.change(write)
 
 
+def keep_only(kept: Lookup) -> None:
+    """Of the files, and of the people who are in any of them."""
+
+    def drop(db: Connection) -> None:
+        for person, name, *blobs in db.execute("SELECT * FROM names").fetchall():
+            files = (np.frombuffer(blob, "<i8") for blob in blobs)
+            if not any(left := [each[kept.first(each) >= 0].tobytes() for each in files]):
+                db.execute("DELETE FROM names WHERE person = ?", (person,))
+            elif left != blobs:
+                db.execute("REPLACE INTO names VALUES (?, ?, ?, ?, ?)", (person, name, *left))
+
+    if cache.revision():
+        cache.change(drop)
+
+
+def showing(photos: Photos, name: str) -> Mask:
+    """The files in which this person's face is, or which name them and have not been denied."""
+    finder = photos.finder
+    shows = finder.having(finder.index.named(name, [Field.PERSON]))
+    for each in called(name):
+        shows[photos.by_hash.find(each.denied)[0]] = False
+        shows[photos.by_hash.find(np.append(each.confirmed, each.guessed))[0]] = True
+    return shows
+
+
 def everyone() -> list[Appearances]:
     return _everyone(cache.revision())
 
@@ -52,8 +79,7 @@ def called(name: str) -> list[Appearances]:
 
 @lru_cache(maxsize=1)  # Each keystroke asks again.
 def _everyone(revision: int) -> list[Appearances]:
-    rows = cache.read(lambda db: db.execute("SELECT * FROM names ORDER BY name").fetchall(), [])
     return [
         Appearances(name, *(np.frombuffer(each, "<i8") for each in files))
-        for _, name, *files in rows
+        for _, name, *files in cache.rows_of("names")
     ]

@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -51,13 +51,12 @@ def named_faces(faces: Faces, progress: Progress) -> Named:
     return Named([each[1] for each in regions], records)
 
 
-def _regions(photos: Photos, progress: Progress) -> list[tuple[int, str, list[float], list[float]]]:
+def _regions(photos: Photos, progress: Progress) -> list[tuple[Any, ...]]:
     """Of the photos whose faces have been looked for: row, name, box turned upright, box as is."""
     finder = photos.finder
     is_named = finder.having(np.flatnonzero(finder.index.field == Field.PERSON)) & ~photos.video
     rows = np.flatnonzero(is_named & np.isin(photos.hash, cache.already_seen()))
-    cached = cache.read(lambda db: db.execute("SELECT * FROM regions").fetchall(), [])
-    texts = {each[:3]: each[3] for each in cached}
+    texts = {each[:3]: each[3] for each in cache.rows_of("regions")}
     columns = (column[rows].tolist() for column in (photos.file, photos.hash, photos.terms))
     keys = dict(zip(rows.tolist(), zip(*columns, strict=True), strict=True))
     unread = [row for row, key in keys.items() if key not in texts and not photos.offline[row]]

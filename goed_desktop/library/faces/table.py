@@ -14,7 +14,7 @@ from goed_desktop.library.cache.storyboard import moment_hash, read_storyboards
 from goed_desktop.library.catalogue import catalogue
 from goed_desktop.library.faces import cache
 from goed_desktop.library.photos import Photos
-from goed_desktop.media.metadata.dates import DateSource
+from goed_desktop.media.metadata.fields import DateSource
 from goed_desktop.vision.faces.description import FOUND, Records, vectors_of
 from goed_desktop.vision.faces.grouping import grouped
 from goed_desktop.vision.faces.pictures import area
@@ -183,7 +183,7 @@ class Faces:
         dots = np.vecdot(self.vectors, sums[self.group])
         rest = np.maximum(squares[self.group] - 2 * weight * dots + weight**2, 1e-4) ** 0.5
         return (
-            np.bincount(self.group, weight),
+            np.bincount(self.group, weight).astype(float),
             np.maximum(squares, 1e-9) ** 0.5,
             (dots - weight) / rest,
         )

@@ -91,7 +91,7 @@ class _Finder:
         return np.concatenate([found, *redrawn])
 
     def _redrawn(self, answer: Records, source: Source) -> Records:
-        """A face that the detector misses is looked for in its box, in the file now in its place."""
+        """A face that the detector misses is looked for in its box, in the file now there."""
         photos = self._faces.photos
         row = photos.row_of(os.fsdecode(source.path)) if answer["code"].any() else None
         if row is not None and photos.ready[row] and np.isnan(answer["time"][0]):

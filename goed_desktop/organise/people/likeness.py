@@ -115,11 +115,11 @@ def _some(answers: Records, most: int) -> Records:
     rows = np.argsort(answers["date"])
     seen = rows[answers["verdict"][rows] != Verdict.GROUP]
     picks = [each[:: -(-2 * len(each) // most)] for each in (seen, rows) if len(each)]
-    return answers[np.unique(np.concatenate(picks))]
+    return np.take(answers, np.unique(np.concatenate(picks)))
 
 
 def _era_of(faces: Records) -> Floats:
-    return np.nan_to_num(faces["date"] // _ERA, nan=np.inf, posinf=np.inf)
+    return np.where(np.isnan(faces["date"]), np.inf, np.floor(faces["date"] / _ERA))
 
 
 def _nearness(eras: Floats, others: Floats) -> Floats:
@@ -133,7 +133,8 @@ def _kinship(eras: Floats, others: Floats) -> Floats:
     """A kernel: half for any two faces, and the rest for two that are near, or both undated."""
     with np.errstate(invalid="ignore"):
         apart = np.nan_to_num(np.abs(eras[:, None] - others), posinf=np.inf) / _ERAS_ALIKE
-    return 0.5 + 0.5 / (1 + apart**2)
+    kernel: Floats = 0.5 + 0.5 / (1 + apart**2)
+    return kernel
 
 
 def _unit(vectors: Floats) -> Floats:

@@ -14,7 +14,7 @@ from goed_desktop.organise.people.roster import Person, Roster
 LEAST_PHOTOS = 3
 """A group of fewer is most likely a stranger."""
 _RIVAL, _MOST_RIVALS = 0.3, 3
-_SUGGESTED = -0.06
+_SUGGESTED = -0.09
 
 
 class Group(NamedTuple):

@@ -13,6 +13,8 @@ from goed_desktop.vision.faces.grouping import least_likeness
 ROUND = 12
 SHOWN = 4
 _MANY = 12
+_TWINS = 0.1
+"""Halves that only just pass for one person may be twins, or close siblings."""
 _SOFTNESS = 0.015
 """The odds of a large group grow by a factor of e for so much margin. One face's are less sure."""
 _HOPELESS, _CERTAIN = -0.3, 0.08
@@ -38,7 +40,9 @@ def questions(people: People, person: Person, count: int = ROUND) -> list[Questi
     is_worth = margins > _HOPELESS
     rows, margins = rows[is_worth], margins[is_worth]
     kinds = 3 * faces.group[rows] + (people.owner[rows] == place) + (margins > _CERTAIN)
-    rows, margins, kinds = map(np.append, (rows, margins, kinds), doubted)
+    rows, margins, kinds = (
+        np.r_[each] for each in zip((rows, margins, kinds), doubted, strict=True)
+    )
 
     has_name = people.owner[rows] == place
     _, tile, sizes = np.unique(kinds, return_inverse=True, return_counts=True)
@@ -88,6 +92,7 @@ def _doubted(people: People, person: Person, place: int) -> tuple[Ints, Floats, 
     kinds = -2 - rows
     if is_unseen.sum() >= _MANY:
         half, margin = other_half(people, rows)
+        margin -= _TWINS
         for side in (is_half := np.isin(rows, half), ~is_half):
             if margin < _CERTAIN and is_unseen[side].all() and side.sum() >= _MANY / 2:
                 margins[side], kinds[side] = np.minimum(margins[side], margin), -1

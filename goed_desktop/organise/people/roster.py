@@ -56,7 +56,7 @@ class Person:
 
     @cached_property
     def noes(self) -> Records:
-        return self.answers[self.answers["verdict"] == Verdict.NO]
+        return np.compress(self.answers["verdict"] == Verdict.NO, self.answers)
 
     @cached_property
     def by_key(self) -> Lookup:

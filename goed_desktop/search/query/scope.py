@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from goed_desktop.arrays import Mask
 from goed_desktop.base.errors import UserError
 from goed_desktop.base.paths import absolute
+from goed_desktop.library.faces.names import showing
 from goed_desktop.library.photos import Photos
 
 FORMATS = ("JPEG", "HEIC", "RAW", "PNG", "WebP", "AVIF", "JXL", "TIFF", "GIF", "BMP", "PSD", "JP2")
@@ -49,20 +50,25 @@ class Scope:
     camera: str | None = None
     only: str | None = None
     """Either "photos" or "videos"."""
+    people: tuple[str, ...] = ()
+    """All of them, by their faces or by the files' metadata."""
 
     def __post_init__(self) -> None:
         given = [self.formats] if isinstance(self.formats, str) else self.formats
-        tidied = {
+        tidied: dict[str, Any] = {
             "folder": self.folder and absolute(self.folder),
             "formats": tuple(map(_format_named, given)),
             "since": _day(self.since),
             "until": _day(self.until),
             "tags": (self.tags,) if isinstance(self.tags, str) else tuple(self.tags),
+            "people": (self.people,) if isinstance(self.people, str) else tuple(self.people),
         }
         for name in ("place", "mentions", "camera"):
             text = getattr(self, name)
             if text is not None and not (isinstance(text, str) and text.strip()):
                 raise UserError(f"{name} needs some text, not {text!r}")
+        if not all(isinstance(each, str) and each.strip() for each in tidied["people"]):
+            raise UserError(f"people needs names, not {self.people!r}")
         if self.rating not in (None, *range(6)):
             raise UserError(f"A rating is a number of stars from 0 to 5, not {self.rating!r}")
         if self.only not in (None, *MEDIA):
@@ -97,7 +103,9 @@ class Scope:
         if self.camera:
             allowed &= photos.finder.taken_with(self.camera)
         for tag in self.tags:
-            allowed &= photos.finder.tagged(tag)
+            allowed &= photos.finder.tagged(tag) | showing(photos, tag)
+        for name in self.people:
+            allowed &= showing(photos, name)
         if self.within:
             chosen = np.zeros(len(photos), bool)
             chosen[photos.by_hash.find(list(self.within.hashes))[0]] = True

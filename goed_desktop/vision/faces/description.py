@@ -10,7 +10,7 @@ from PIL.Image import Image
 from goed_desktop.arrays import Floats
 from goed_desktop.vision.faces.detection import Detection, detect, look_closely
 from goed_desktop.vision.faces.networks import DESCRIBER
-from goed_desktop.vision.faces.pictures import Pixels, square
+from goed_desktop.vision.faces.pictures import Pixels, area, square
 
 Records = NDArray[Any]
 FOUND = np.dtype([("box", "<f4", 4), ("weight", "<f4"), ("code", "i1", 128)])
@@ -72,7 +72,7 @@ def _described(pixels: Pixels, faces: list[Detection]) -> Records:
         record["box"] = (face.box / (pixels.shape[1::-1] * 2)).clip(0, 1)
         record["weight"] = np.clip((np.linalg.norm(vector) - _BLANK) / (_CLEAR - _BLANK), 0.05, 1)
         record["code"] = np.rint(vector * 127 / np.abs(vector).max())
-    return found[(found["box"][:, 2:] > found["box"][:, :2]).all(axis=1)]
+    return np.compress(area(found["box"]) > 0, found)
 
 
 def _vector(pixels: Pixels, face: Detection) -> Floats:

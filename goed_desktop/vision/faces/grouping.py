@@ -56,7 +56,7 @@ class _Clusters:
         self._faces, self._means = len(groups), sums_by(groups, vectors, weights)
         self._lengths = np.maximum(np.sqrt(np.vecdot(self._means, self._means)), 1e-9)
         self._means /= self._lengths[:, None]
-        self._weights = np.bincount(groups, weights)
+        self._weights = np.bincount(groups, weights).astype(float)
         self._parents = np.arange(len(self._means))
         self._founded = np.bincount(groups, weights >= _LEAST_TO_FOUND) > 0
         self._members = pictures[np.argsort(groups)], np.r_[0, np.bincount(groups).cumsum()]

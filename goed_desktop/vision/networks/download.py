@@ -82,7 +82,7 @@ def fetch(repository: str, revision: str, source: Source, report: Callable[[int]
     except Cancelled:
         raise
     except Exception as error:
-        reason = getattr(error, "strerror", None) or "the connection failed"
+        reason = reason_for(error) if getattr(error, "strerror", None) else "the connection failed"
         raise ModelUnavailable(f"the download of {repository} stopped: {reason}") from error
     if not source.matches(Path(path)):
         raise ModelUnavailable(f"the download of {repository} arrived damaged; try again")
