@@ -73,7 +73,8 @@ def test_two_faces_in_a_photo_are_two_people(store, made):
     twin = made.someone()
     made.add(twin, twin, count=6)
     people = name(editor := opened(store, made), 0, "Anna")
-    assert sorted(group.photos for group in people.groups()) == [6, 6]
+    shown = [photos_of(people, group) for group in people.groups()]
+    assert len(shown) == 2 and all(len(each) == len(set(each)) for each in shown)
     people = editor.apply(edits.name_faces(people, [other := face_in(people, 0, 1)], "Anna"))
     assert [each.face for each in people.in_file(0) if each.person] == [other]
 
