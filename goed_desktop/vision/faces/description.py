@@ -21,9 +21,9 @@ LARGEST_SIDE = 3100
 _SIDE = 112
 _POINTS = np.array([38.29 + 51.7j, 73.53 + 51.5j, 56.03 + 71.74j, 41.55 + 92.37j, 70.73 + 92.2j])
 _GLANCE_PIXELS = 1_900_000
-_ENOUGH_DETAIL = 36
-_BLANK, _CLEAR = 4, 11
-"""The lengths of the vectors of a grey square and of a usual face. Blur and shade shorten them."""
+_ENOUGH_DETAIL = 32
+_USELESS, _TELLING = np.array([(5, 0.75, 0), (11, 0.9, 40)])
+"""The vector's length, which blur and shade reduce; the detector's score; and the side."""
 
 
 def glance_side(size: tuple[int, int], format: str) -> int:
@@ -51,10 +51,8 @@ def face_within(picture: Image, box: Sequence[float]) -> Records:
     """The face that the user has boxed, whether or not the detector sees one there."""
     start, end = np.multiply(box, picture.size * 2).view(complex)
     pixels, drawn = np.asarray(picture), Detection.upright((start + end) / 2, end - start)
-    seen = look_closely(pixels, drawn)
-    found = _described(pixels, [seen or drawn])
+    found = _described(pixels, [look_closely(pixels, drawn) or drawn])
     found["box"] = box
-    found["weight"] *= 1 if seen else 0.1
     return found
 
 
@@ -70,7 +68,8 @@ def _described(pixels: Pixels, faces: list[Detection]) -> Records:
     for record, face in zip(found, faces, strict=True):
         vector = _vector(pixels, face)
         record["box"] = (face.box / (pixels.shape[1::-1] * 2)).clip(0, 1)
-        record["weight"] = np.clip((np.linalg.norm(vector) - _BLANK) / (_CLEAR - _BLANK), 0.05, 1)
+        signs = np.array([np.linalg.norm(vector), face.score, face.side])
+        record["weight"] = max(((signs - _USELESS) / (_TELLING - _USELESS)).clip(0, 1).prod(), 0.05)
         record["code"] = np.rint(vector * 127 / np.abs(vector).max())
     return np.compress(area(found["box"]) > 0, found)
 

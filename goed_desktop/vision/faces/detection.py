@@ -61,7 +61,8 @@ class Detection(NamedTuple):
 
 def detect(pixels: Pixels) -> list[Detection]:
     """The faces in an RGB picture, the surest first."""
-    view = shrunk(pixels, (_PIXELS / pixels[..., 0].size) ** 0.5)
+    scale = (_PIXELS / pixels[..., 0].size) ** 0.5
+    view = shrunk(pixels, min(scale, 0.5) if scale < 0.66 else scale)  # Halving is quickest.
     small = shrunk(view, max(_CLOSE_UP_SIDE / min(view.shape[:2]), 0.1))
     step, long_step = (max(pixels.shape[:2]) / max(each.shape[:2]) for each in (view, small))
     look = _Look(view)

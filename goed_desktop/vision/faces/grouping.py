@@ -19,7 +19,8 @@ _NEIGHBOURS = 4
 _BLOCK = 4096
 _ALIKE, _WHEN_KNOWN, _TENFOLD = 0.435, 0.25, 0.06
 _CROWD = 200
-_LEAST_TO_FOUND = 0.45
+_LEAST_TO_FOUND = 0.55
+"""Poor faces look alike, so two groups merge only if one has a face of this weight."""
 
 
 def least_likeness(one: Floats | float, other: Floats | float, faces: int) -> Floats:
@@ -106,7 +107,7 @@ class _Clusters:
                 one, other = rows[cells // len(columns)], columns[cells % len(columns)]
                 least = least_likeness(self._weights[one], self._weights[other], self._faces)
                 shortfall = least - likeness.ravel()[cells]
-                is_founded = self._founded[one] | self._founded[other]  # Poor faces look alike.
+                is_founded = self._founded[one] | self._founded[other]
                 kept = np.flatnonzero((shortfall < 0) & (one != other) & is_founded)
                 kept = kept[_best(shortfall[kept], one[kept])]
                 yield shortfall[kept], one[kept], other[kept]
