@@ -179,7 +179,7 @@ def test_a_full_disk_leaves_nothing_half_made(monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(Path, "write_bytes", full)
-        with pytest.raises(ModelUnavailable, match="No space left"):
+        with pytest.raises(ModelUnavailable, match="the disk is full"):
             MODEL.prepare()
     assert not MODEL.is_ready()
     assert not list(MODEL.folder.iterdir())

@@ -80,4 +80,4 @@ def _vector(pixels: Pixels, face: Detection) -> Floats:
     step = complex(np.vdot(centred, centred) / np.vdot(centred, _POINTS))
     centre = face.points.mean() + (complex(_SIDE, _SIDE) / 2 - _POINTS.mean()) * step
     planes = square(pixels, centre, step, _SIDE).transpose(2, 0, 1)[None].astype(np.float32)
-    return DESCRIBER.run(data=planes)[0][0]
+    return DESCRIBER.run(data=planes)[0].ravel()

@@ -68,8 +68,9 @@ def detect(pixels: Pixels) -> list[Detection]:
     look = _Look(view)
     candidates = [each.moved(step) for each in look.faces()]
     candidates += [each.moved(long_step) for each in _Look(small).faces()]
+    sure = np.array([each.box / step for each in candidates if each.score >= _LEAST_SCORE])
     faces = []
-    for rough in _distinct(candidates + _screened(pixels, look, step)):
+    for rough in _distinct(candidates + _screened(pixels, look.hints(sure, step))):
         face = look_closely(pixels, rough) or rough
         if face.score < _LEAST_SCORE <= rough.score:
             face = rough
@@ -107,41 +108,45 @@ class _Look:
             scores = np.sqrt(kinds * objects).ravel()
             for cell in self._peaks(scores, stride, _CANDIDATE_SCORE)[:most]:
                 five = points[cell].view(np.complex64)
-                found.append(self._face(float(scores[cell]), cell, stride, boxes[cell], five))
+                corner = complex(*divmod(cell, self._width // stride)[::-1])
+                centre, size = complex(*boxes[cell, :2]), complex(*np.exp(boxes[cell, 2:]))
+                face = Detection(float(scores[cell]), centre, size, five)
+                found.append(face.moved(stride, corner * stride))
         return sorted(found, key=lambda each: -each.score)
 
-    def hints(self) -> Iterator[Detection]:
-        """Where a small face may be, going by its own pixels alone, the likeliest first."""
+    def hints(self, known: Floats, step: float) -> Iterator[tuple[complex, float]]:
+        """The centres and sides, times `step`, of where small faces may be outside these boxes.
+
+        They go by a face's own pixels alone, and the likeliest comes first.
+        """
         objects, boxes = self._outputs[12:]
-        for cell in self._peaks(objects.ravel(), 8, 1e-6)[: 2 * MOST_FACES]:
-            yield self._face(0, cell, 8, boxes[cell], np.zeros(5))
+        cells = self._peaks(objects.ravel(), 8, 1e-6)[: 2 * MOST_FACES]
+        centres = 8 * (boxes[cells, :2] + np.transpose(np.divmod(cells, self._width // 8)[::-1]))
+        is_new = ~(overlaps(np.c_[centres, centres + 1], known) > 0).any(axis=1)
+        sides = 8 * step * np.exp(boxes[cells, 2:].max(axis=1))
+        return zip((step * centres[is_new] @ [1, 1j]).tolist(), sides[is_new].tolist(), strict=True)
 
     def _peaks(self, scores: Floats, stride: int, least: float) -> Ints:
         around = opencv().dilate(scores.reshape(-1, self._width // stride), None).ravel()
         cells = np.flatnonzero(scores >= np.maximum(around, least))
         return cells[np.argsort(-scores[cells])]
 
-    def _face(self, score: float, cell: int, stride: int, box: Floats, five: Any) -> Detection:
-        corner = complex(*divmod(cell, self._width // stride)[::-1])
-        face = Detection(score, complex(*box[:2]), complex(*np.exp(box[2:])), five)
-        return face.moved(stride, corner * stride)
 
-
-def _screened(pixels: Pixels, look: _Look, step: float) -> list[Detection]:
+def _screened(pixels: Pixels, hints: Iterator[tuple[complex, float]]) -> list[Detection]:
     """The hints that hold a face, a sheet at a time for as long as sheets have some."""
-    hints, found = (each.moved(step) for each in look.hints()), list[Detection]()
+    found: list[Detection] = []
     while lot := list(islice(hints, _SHEET**2)):
         sheet = np.zeros((_CELL * -(-len(lot) // _SHEET), _CELL * _SHEET, 3), np.uint8)
-        for number, hint in enumerate(lot):
+        for number, (centre, side) in enumerate(lot):
             top, left = (_CELL * each for each in divmod(number, _SHEET))
-            cut = square(pixels, hint.centre, hint.side / _CELL_FACE, _CELL)
+            cut = square(pixels, centre, side / _CELL_FACE, _CELL)
             sheet[top : top + _CELL, left : left + _CELL] = cut
         before = len(found)
         for face in _Look(sheet).faces():
             left, top = (int(each // _CELL) for each in (face.centre.real, face.centre.imag))
             if 0 <= (number := top * _SHEET + left) < len(lot) and face.side < 1.5 * _CELL:
-                zoom, middle = lot[number].side / _CELL_FACE, complex(left + 0.5, top + 0.5) * _CELL
-                found.append(face.moved(zoom, lot[number].centre - middle * zoom))
+                zoom, middle = lot[number][1] / _CELL_FACE, complex(left + 0.5, top + 0.5) * _CELL
+                found.append(face.moved(zoom, lot[number][0] - middle * zoom))
         if all(face.score < _LEAST_SCORE for face in found[before:]):
             break
     return [each._replace(score=each.score / 2) for each in found]  # Less sure than any seen whole.
