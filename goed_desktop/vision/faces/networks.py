@@ -37,7 +37,23 @@ def _detector(sources: Mapping[str, Path]) -> Iterator[tuple[str, bytes]]:
 
 
 def _describer(sources: Mapping[str, Path]) -> Iterator[tuple[str, bytes]]:
-    nodes, weights, outputs = _plain(*sources.values())
+    """SFace, with each PRelu as a·x + (1 − a)·relu(x): the runtime's own took 60% of the time."""
+    from onnx.helper import make_node
+
+    (original, weights, outputs), nodes = _plain(*sources.values()), []
+    for node in original:
+        if node.op_type != "PRelu":
+            nodes.append(node)
+            continue
+        (x, slopes), [y] = node.input, node.output
+        a = weights[slopes].reshape(-1, 1, 1, 1)
+        weights |= {f"{y}_a": a, f"{y}_rest": 1 - a}
+        nodes += [
+            make_node("Relu", [x], [f"{y}_relu"]),
+            make_node("Conv", [x, f"{y}_a"], [f"{y}_linear"], group=len(a)),
+            make_node("Conv", [f"{y}_relu", f"{y}_rest"], [f"{y}_bent"], group=len(a)),
+            make_node("Add", [f"{y}_linear", f"{y}_bent"], [y]),
+        ]
     yield _GRAPH, _graph(nodes, weights, "data", outputs)
 
 
