@@ -36,24 +36,26 @@ def glance_side(size: tuple[int, int], format: str) -> int:
 
 def find_faces(glance: Image, closer: Callable[[], Image]) -> Records:
     """The picture with all its detail, `closer`, is asked for only if a face is small."""
-    pixels = np.asarray(glance)
-    faces = detect(pixels)
-    if any(face.side < _ENOUGH_DETAIL for face in faces) and (whole := closer()).size > glance.size:
-        pixels, faces = (
-            np.asarray(whole),
-            [each.moved(whole.width / glance.width) for each in faces],
-        )
-        faces = [look_closely(pixels, face) or face for face in faces]
-    return _described(pixels, faces)
+    faces = detect(pixels := np.asarray(glance))
+    whole = closer() if any(face.side < _ENOUGH_DETAIL for face in faces) else glance
+    found = [
+        _described(*_closely(whole, face.moved(whole.width / glance.width)))
+        if whole.width > glance.width and face.side < 2 * _ENOUGH_DETAIL
+        else _described(pixels, face)
+        for face in faces
+    ]
+    boxes = np.reshape([face.box for face in faces], (-1, 4)) / (glance.size * 2)
+    records = np.array(
+        [(box, *rest) for box, rest in zip(boxes.clip(0, 1), found, strict=True)], FOUND
+    )
+    return np.compress(area(records["box"]) > 0, records)
 
 
 def face_within(picture: Image, box: Sequence[float]) -> Records:
     """The face that the user has boxed, whether or not the detector sees one there."""
     start, end = np.multiply(box, picture.size * 2).view(complex)
-    pixels, drawn = np.asarray(picture), Detection.upright((start + end) / 2, end - start)
-    found = _described(pixels, [look_closely(pixels, drawn) or drawn])
-    found["box"] = box
-    return found
+    drawn = Detection.upright((start + end) / 2, end - start)
+    return np.array([(box, *_described(*_closely(picture, drawn)))], FOUND)
 
 
 def vectors_of(records: Records) -> Floats:
@@ -63,15 +65,24 @@ def vectors_of(records: Records) -> Floats:
     return vectors
 
 
-def _described(pixels: Pixels, faces: list[Detection]) -> Records:
-    found = np.zeros(len(faces), FOUND)
-    for record, face in zip(found, faces, strict=True):
-        vector = _vector(pixels, face)
-        record["box"] = (face.box / (pixels.shape[1::-1] * 2)).clip(0, 1)
-        signs = np.array([np.linalg.norm(vector), face.score, face.side])
-        record["weight"] = max(((signs - _USELESS) / (_TELLING - _USELESS)).clip(0, 1).prod(), 0.05)
-        record["code"] = np.rint(vector * 127 / np.abs(vector).max())
-    return np.compress(area(found["box"]) > 0, found)
+def _closely(picture: Image, rough: Detection) -> tuple[Pixels, Detection]:
+    """Only the face's surroundings, since a whole photo is slow to turn into an array."""
+    reach = 1.25 * rough.side * (1 + 1j)
+    box = np.array([rough.centre - reach, rough.centre + reach + 1 + 1j]).view(float)
+    left, top, right, bottom = box.clip(0, picture.size * 2).astype(int).tolist()
+    pixels, rough = (
+        np.asarray(picture.crop((left, top, right, bottom))),
+        rough.moved(1, -complex(left, top)),
+    )
+    return pixels, look_closely(pixels, rough) or rough
+
+
+def _described(pixels: Pixels, face: Detection) -> tuple[float, Floats]:
+    """Its weight and its code."""
+    vector = _vector(pixels, face)
+    signs = np.array([np.linalg.norm(vector), face.score, face.side])
+    weight = ((signs - _USELESS) / (_TELLING - _USELESS)).clip(0, 1).prod()
+    return max(weight, 0.05), np.rint(vector * 127 / np.abs(vector).max())
 
 
 def _vector(pixels: Pixels, face: Detection) -> Floats:
