@@ -16,8 +16,8 @@ sys.path[:0] = [SPECPATH, str(ROOT)]
 import licences
 import offline_exiv2
 import single_file
-from goed_desktop import qt_libraries
-from goed_desktop.library.ocr import networks as ocr
+from goed_desktop.base import qt_libraries
+from goed_desktop.vision.ocr import networks as ocr
 
 
 def dependencies(name, found):

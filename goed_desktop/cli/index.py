@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from goed_desktop.search.library import Library
+    from goed_desktop.api import Library
 
     with progress_bar() as progress:
         report = Library(args.folders, args.features, args.exclude).index(progress)

@@ -169,6 +169,12 @@ def test_it_reads_text(user, tmp_path):
     assert [Path(result["path"]).name for result in found["results"]] == ["sign.png"]
 
 
+def test_it_converts_the_face_models_and_groups_faces(user, shared):
+    models = {"GOED_DESKTOP_FACE_MODELS": str(shared / "face-models")}
+    found = user.run("people", shared / "faces" / "201", "--json", **models)
+    assert len(found["people"][0]["faces"]) >= 10
+
+
 def test_every_method_does_a_feedback_round(user, photos):
     marks = ["--like", photos / "red0.jpg", "--yes", photos / "red1.jpg"]
     marks += ["--no", photos / "blue0.jpg", "--features", "visual"]

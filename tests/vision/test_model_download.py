@@ -101,6 +101,17 @@ def test_it_downloads_once_with_progress_and_without_the_users_token(hub, monkey
     assert (converted(), hub.requests) == (WEIGHTS.upper(), [])
 
 
+def test_a_model_pinned_by_its_hash_alone_is_checked_and_kept(hub):
+    hub.content, model = WEIGHTS[::-1], replace(MODEL, revision="main")
+    with pytest.raises(ModelUnavailable, match="damaged"):
+        model.prepare()
+    hub.content = WEIGHTS
+    model.prepare()
+    shutil.rmtree(model.folder)
+    model.prepare()
+    assert (converted(), downloads(hub)) == (WEIGHTS.upper(), 2)
+
+
 def test_only_prepare_starts_the_first_download(hub):
     with pytest.raises(ModelUnavailable, match="not been downloaded"):
         converted()

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from goed_desktop.base.errors import ModelUnavailable
 from goed_desktop.base.progress import Progress, silent
 from goed_desktop.vision.networks.download import Source
 from goed_desktop.vision.networks.model import Model
@@ -121,8 +122,15 @@ def needs_download() -> bool:
 
 def prepare(progress: Progress = silent, folder: Path | None = None) -> None:
     """Take the two files from `folder`, or the one in the environment, or else the hub."""
-    for model in MODELS:
-        model.prepare(progress, folder or _named_folder())
+    try:
+        for model in MODELS:
+            model.prepare(progress, folder := folder or _named_folder())
+    except ModelUnavailable as error:
+        if folder:
+            raise
+        raise ModelUnavailable(
+            f"{error}; {FOLDER_VARIABLE} can name a folder that holds it"
+        ) from error
 
 
 def _named_folder() -> Path | None:
