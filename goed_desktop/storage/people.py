@@ -127,6 +127,8 @@ def _erase_from(path: Path) -> None:
 def _changed(store: Store, known: Roster, photos: Photos, edit: Edit) -> tuple[Roster, Roster]:
     with store.writing():
         after = edit(before := read_roster(store, known))
+        # Someone whom another window has erased or merged must not come back from our memory.
+        after = {key: each for key, each in after.items() if key in before or key not in known}
         write_roster(store, before, after, photos)
     return before, after
 

@@ -10,7 +10,7 @@ from goed_desktop.library.faces import cache
 from goed_desktop.organise.people import edits
 from goed_desktop.organise.people.questions import other_half, questions
 from goed_desktop.organise.people.roster import Verdict, called
-from goed_desktop.storage.people import Editor, load_people
+from goed_desktop.storage.people import Editor, erase_people, load_people
 from goed_desktop.storage.roster import read_roster
 from goed_desktop.storage.store import Store
 from tests.faces import MadeUp
@@ -217,3 +217,5 @@ def test_two_windows_keep_each_others_answers(store, made):
         name(one, 0, "Anna")
         name(other, 4, "Ben")
     assert [each.name for each in one.undo().persons] == ["Ben"]
+    erase_people(store)
+    assert not name(one, 4, "Benedict").persons and not stored(store)
