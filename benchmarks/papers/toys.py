@@ -1,5 +1,6 @@
 """The papers' synthetic sets. None gives its points or settings, so these are reconstructions."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from benchmarks.harness import (
     sized,
 )
+from goed_desktop.evaluation.protocols import PAPERS_SETTINGS
 from goed_desktop.evaluation.truth import Truth
 from goed_desktop.retrieval.kernels import kernel_for
 from goed_desktop.retrieval.rankers import svm
@@ -15,6 +17,7 @@ from goed_desktop.search.corpus.corpus import Corpus
 from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.search import Search
 
+PAPERS = Settings.of(PAPERS_SETTINGS)
 INNER, OUTER, PICKS = 30, 30, 8
 
 
@@ -41,7 +44,7 @@ def unstable_boundary(draws=100):
         for method, shares in kept.items():
             questions = []
             for yeses in (3, 4, 5):
-                search = Search(corpus, Query(method=method))
+                search = Search(corpus, Query(method=method, settings=PAPERS))
                 search.mark_rows(range(5), Answer.UNSURE)  # The same candidates each time.
                 search.mark_rows(range(yeses), Answer.YES)
                 search.mark_rows(range(100, 103), Answer.NO)
@@ -73,7 +76,7 @@ def two_circles(fresh=40):
     """Fig. 5: find the settings nearest the figure on three draws, and try them on fresh ones."""
     grid = list(product((0.03, 0.1, 0.3, 1, 3, 10), (0.1, 1, 100), (0.1, 0.5, 1)))
     tried = [
-        Settings(width=w, sparsity=sparsity, gamma=gamma)
+        replace(PAPERS, width=w, sparsity=sparsity, gamma=gamma)
         for w, sparsity, gamma in sized(grid, grid[20:22])
     ]
     counts = np.array([[_inner(seed, settings) for seed in range(3)] for settings in tried])
@@ -82,11 +85,11 @@ def two_circles(fresh=40):
     seeds = range(100, 100 + fresh)
     return {
         "best": best,
-        "pictures": {"nearest": _picks(0, best), "default": _picks(0, Settings())},
+        "pictures": {"nearest": _picks(0, best), "default": _picks(0, PAPERS)},
         "counts": {
             f"all {len(tried)} searched": counts.reshape(-1, 2),
             "nearest to the figure": [_inner(seed, best) for seed in seeds],
-            "default": [_inner(seed, Settings()) for seed in seeds],
+            "default": [_inner(seed, PAPERS) for seed in seeds],
         },
     }
 

@@ -11,6 +11,7 @@ from goed_desktop.retrieval.settings import Settings, Value
 
 STARTS = ("example", "words", "both", "part")
 MOST_ROUNDS = 100
+PAPERS_SETTINGS = {"round_size": 20, "pool_size": 500}
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ PROTOCOLS: dict[str, Protocol] = {
             methods=("goed", "ted", "lsrr", "svm-active", "svm", "gbda", "bda"),
             metric="precision@20",
             features=("classic",),
-            settings={"round_size": 20},
+            settings=PAPERS_SETTINGS,
             most_yes=3,
         ),
         Protocol(
@@ -90,7 +91,7 @@ PROTOCOLS: dict[str, Protocol] = {
             methods=("goed", "ted", "lsrr", "nearest"),
             metric="precision@20",
             features=("classic",),
-            settings={"round_size": 20},
+            settings=PAPERS_SETTINGS,
             most_yes=3,
             most_no=3,
         ),
@@ -103,7 +104,7 @@ PROTOCOLS: dict[str, Protocol] = {
             methods=("tsvm-sal", "svm-active"),
             metric="r-precision",
             features=("moments",),
-            settings={"round_size": 20},
+            settings=PAPERS_SETTINGS,
             method_settings={"svm-active": {"width": 2}},  # That paper's kernel, for both.
             classifies=True,
         ),

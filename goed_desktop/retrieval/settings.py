@@ -62,7 +62,7 @@ class Settings:
 
     round_size: int = 10
     regions: str = "usual"
-    pool_size: int = 500
+    pool_size: int = 50
     neighbours: int = 4
     gamma: float = 0.1
     sparsity: float = 100.0

@@ -142,9 +142,15 @@ def test_questions_spread_over_the_clusters_where_the_top_ones_do_not():
     evidence = evidence_of(space, [0])
 
     def clusters_asked(method):
-        ranking = method.ranker(evidence, Settings())
+        ranking = method.ranker(evidence, Settings(pool_size=500))
         return len(
-            set(topic[method.selector(evidence, ranking, unmarked(evidence), 15, Settings())])
+            set(
+                topic[
+                    method.selector(
+                        evidence, ranking, unmarked(evidence), 15, Settings(pool_size=500)
+                    )
+                ]
+            )
         )
 
     assert clusters_asked(METHODS["goed"]) >= 4
