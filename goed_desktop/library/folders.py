@@ -1,6 +1,7 @@
 """The folders that a user names, and the files in them."""
 
 import os
+import time
 from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
@@ -41,13 +42,19 @@ class Folders:
         self.excluded = [each for path in _listed(excluded) for each in self._inside(path)]
         self._known_files, self._inventory, self._lock = known_files or {}, Inventory(), Lock()
         self._state: object = None
+        self.scan_seconds: float | None = None
+        """How long the last scan took, if there has been one."""
+        self.renamed: list[str] = []
+        """The new names that it found for left-out folders."""
         for path in culprits():  # Before anything can read it again.
             repairing(partial(_skip, path))
 
-    def scan(self, progress: Progress = silent) -> list[str]:
-        """List the files. Returns the new names of left-out folders that have been renamed."""
+    def scan(self, progress: Progress = silent) -> None:
+        """List the files."""
+        started = time.monotonic()
         excluded = [*self.excluded, str(cache_folder()), str(data_folder())]
-        return repairing(lambda: scan(self.roots, excluded, self._known_files, progress))
+        self.renamed = repairing(lambda: scan(self.roots, excluded, self._known_files, progress))
+        self.scan_seconds = time.monotonic() - started
 
     def inventory(self) -> Inventory:
         """The files found so far, indexed or not."""

@@ -40,8 +40,14 @@ class Index:
     def with_words(self) -> "Index":
         return self._with([*self.features, WORDS], self.notice)
 
-    def by_default(self, progress: Progress, *, may_add_words: bool) -> "Index":
-        """With `classic` if the first model cannot be had, and `words` if the photos have them."""
+    def scanned(self, progress: Progress, *, is_default: bool, may_add_words: bool) -> "Index":
+        """List the files, and return the index to `compute` for them.
+
+        The default has `classic` if its model cannot be had, and `words` if the photos have them.
+        """
+        self.folders.scan(progress)
+        if not is_default or self.folders.renamed:
+            return self
         index = self
         try:
             if len(self.folders.inventory().photos):

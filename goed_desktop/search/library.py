@@ -138,9 +138,9 @@ class Library:
 
     def _update(self, progress: Progress, *, quick: bool = False, moments: bool = True) -> int:
         for _ in range(2):  # The catalogue may be deleted, or found damaged, half-way.
-            self.folders.scan(progress)
-            if self._is_default:
-                self._index = self._index.by_default(progress, may_add_words=True)
+            self._index = self._index.scanned(
+                progress, is_default=self._is_default, may_add_words=True
+            )
             computed = self._index.compute(
                 progress, None, self._extras, quick=quick, moments=moments
             )

@@ -1,7 +1,6 @@
 """The open library: its folders, and the background work that keeps it indexed."""
 
 import os
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
@@ -21,8 +20,8 @@ from goed_desktop.library.photos import Inventory
 from goed_desktop.library.scan import SCANNING
 from goed_desktop.library.walk import KnownFiles, holds, is_within, known_files_in
 from goed_desktop.models.library.index_status import IndexStatus
+from goed_desktop.models.library.snapshot import Folder, Snapshot
 from goed_desktop.models.library.watcher import Watcher
-from goed_desktop.models.search.snapshot import Folder, Snapshot
 from goed_desktop.models.worker import Worker, step_back
 from goed_desktop.search.index import Index
 from goed_desktop.storage.chosen_index import chosen_index
@@ -33,7 +32,7 @@ _RECENT_LIBRARIES = 8
 
 
 class LibraryModel(QObject):
-    """Indexing is a chain of jobs: tidy, scan, choose features, compute them, then the extras.
+    """Indexing is a chain of jobs: tidy, scan, compute the features, then the extras.
 
     The extras have a worker of their own. It waits while any other has a job, but its threads
     keep their rank, as a starved one would hold up the rest by the interpreter's lock.
@@ -55,7 +54,6 @@ class LibraryModel(QObject):
         self.index: Index | None = None
         self.status = IndexStatus()
         self.snapshot = Snapshot()
-        self._scanned = False
         self._in_view: str | None = None
         self._chores: list[Callable[[], object]] = []
         self._notice = ""
@@ -181,7 +179,7 @@ class LibraryModel(QObject):
         }
         self._store.prefer("excluded", fresh)
         self.index = chosen_index(self._store, self.folders) if self.folders else None
-        self.snapshot, self._notice, self._scanned = Snapshot(), "", False
+        self.snapshot, self._notice = Snapshot(), ""
         self._reader.cancel()
         self._stop_extras()
         self.opened.emit()
@@ -242,16 +240,16 @@ class LibraryModel(QObject):
 
     def _scan(self, chores_done: int) -> None:
         del self._chores[:chores_done]
-        if index := self.index:
-            self._step(index.folders.scan, partial(self._choose_features, index, time.monotonic()))
+        if self.index:
+            is_default = self.features == "visual"
+            undecided = self._store.preference("words") is None
+            scan = partial(self.index.scanned, is_default=is_default, may_add_words=undecided)
+            self._step(scan, self._was_scanned)
 
-    def _choose_features(self, index: Index, started: float, renamed: list[str]) -> None:
-        self._watcher.scan_seconds, self._scanned = time.monotonic() - started, True
-        if renamed:
-            self._keep_out(renamed)
-        elif self.features == "visual":  # Only the default may fall back.
-            may_add_words = self._store.preference("words") is None
-            self._step(partial(index.by_default, may_add_words=may_add_words), self._compute)
+    def _was_scanned(self, index: Index) -> None:
+        self._watcher.scan_seconds = index.folders.scan_seconds or 0
+        if index.folders.renamed:
+            self._keep_out(index.folders.renamed)
         else:
             self._compute(index)
 
@@ -310,10 +308,9 @@ class LibraryModel(QObject):
 
     def _read(self) -> None:
         library, last = self.index, self.snapshot
-        scanned = self._scanned
         self._reread.stop()
         if library:
-            self._reader.submit(lambda _: last.renewed(library, scanned=scanned), self._was_read)
+            self._reader.submit(lambda _: last.renewed(library), self._was_read)
 
     def _was_read(self, snapshot: Snapshot) -> None:
         if self._settled and snapshot.version != self.snapshot.version:

@@ -36,7 +36,8 @@ class Snapshot:
     """Whether it comes from a whole scan, and every file found has been read."""
     seconds: float = 0
 
-    def renewed(self, index: Index, *, scanned: bool) -> "Snapshot":
+    def renewed(self, index: Index) -> "Snapshot":
+        scanned = index.folders.scan_seconds is not None  # Before the files are read.
         started, version, inventory = time.monotonic(), index.version(), index.folders.inventory()
         photos = inventory.photos
         tree = (
