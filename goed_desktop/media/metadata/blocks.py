@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from goed_desktop.media.boxes import jxl_metadata
 from goed_desktop.media.formats import HEAD_BYTES, format_of
 from goed_desktop.media.metadata.fields import WINDOWS_1252
 
@@ -40,6 +41,9 @@ def read_blocks(path: Path, exif_keys: Iterable[str] = ()) -> Blocks:
         format = format_of(head[:HEAD_BYTES])
         if format is None:
             return Blocks()
+        if format == "JXL":  # Exiv2's wheels are built without Brotli.
+            exif, xmp = jxl_metadata(file)
+            return Blocks(_parse(exif, exif_keys).tags, xmp)
         if len(head) < _JPEG_HEAD:
             return _parse(head, exif_keys)
         if format != "JPEG":

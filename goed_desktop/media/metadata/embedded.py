@@ -1,7 +1,5 @@
 """The facts inside a photo: its XMP, IPTC and EXIF, trusted in that order but for dates."""
 
-import math
-import re
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -11,19 +9,11 @@ from goed_desktop.media.formats import Kind, kind_of
 from goed_desktop.media.metadata import fields
 from goed_desktop.media.metadata.blocks import read_blocks
 from goed_desktop.media.metadata.dates import dates
-from goed_desktop.media.metadata.fields import Date, DateSource, Facts
+from goed_desktop.media.metadata.exif import TAGS, Exif
+from goed_desktop.media.metadata.fields import DateSource, Facts
 from goed_desktop.media.metadata.xmp import xmp_facts
 
-_EXIF_TAGS = {
-    "Image": "Make Model DateTime DateTimeOriginal ImageDescription Rating"
-    " XPTitle XPSubject XPComment XPKeywords",
-    "Photo": "DateTimeOriginal SubSecTimeOriginal DateTimeDigitized SubSecTimeDigitized"
-    " OffsetTimeOriginal OffsetTimeDigitized UserComment",
-    "GPSInfo": "GPSLatitude GPSLatitudeRef GPSLongitude GPSLongitudeRef GPSDateStamp GPSTimeStamp",
-}
-_EXIF_KEYS = [f"Exif.{group}.{tag}" for group, tags in _EXIF_TAGS.items() for tag in tags.split()]
-_CHARSET = re.compile(r'^charset="?\w+"? ?|^binary comment$')  # Exiv2's own words.
-_LISTED_BYTES = re.compile(r"(\d{1,3} ){7,}\d{1,3}")
+_EXIF_KEYS = [f"Exif.{group}.{tag}" for group, tags in TAGS.items() for tag in tags.split()]
 
 _Tags = dict[str, list[str]]
 
@@ -51,43 +41,10 @@ def _facts_in(path: Path) -> Facts:
 
 
 def _exif_facts(tags: _Tags) -> Facts:
-    def tag(name: str) -> str:
-        return tags.get(f"Exif.{name}", [""])[0].partition("\0")[0].strip()
+    def values(name: str) -> list[str]:
+        return [value for group in TAGS for value in tags.get(f"Exif.{group}.{name}", ())]
 
-    def windows(name: str) -> str:
-        """Explorer's fields are UTF-16, kept as lists of bytes."""
-        return _bytes_in(tag(f"Image.XP{name}")).decode("utf-16-le", "ignore")
-
-    def time(kind: str) -> str:
-        clock, fraction = tag(f"Photo.DateTime{kind}"), tag(f"Photo.SubSecTime{kind}")
-        return clock + f".{fraction}" * fraction.isdecimal() + tag(f"Photo.OffsetTime{kind}")
-
-    def degrees(name: str) -> float:
-        size = _sexagesimal(tag(f"GPSInfo.{name}"))
-        return -size if tag(f"GPSInfo.{name}Ref").upper().startswith(("S", "W")) else size
-
-    hours = _sexagesimal(tag("GPSInfo.GPSTimeStamp"))
-    gps_clock = tuple(
-        Date(day.source, day.seconds + hours * 3600, is_utc=True) if 0 <= hours <= 24 else day
-        for day in dates(DateSource.GPS, tag("GPSInfo.GPSDateStamp")[:10])
-    )
-    if _LISTED_BYTES.fullmatch(comment := tag("Photo.UserComment")):  # As Pillow saves it again.
-        comment = _bytes_in(comment)[8:].replace(b"\0", b"").decode(errors="ignore").strip()
-    comment = fields.comment(_CHARSET.sub("", comment))
-    return Facts(
-        dates=dates(DateSource.CAMERA, time("Original"), tag("Image.DateTimeOriginal"))
-        + dates(DateSource.DIGITISED, time("Digitized"))
-        + gps_clock
-        + dates(DateSource.SAVED, tag("Image.DateTime")),
-        position=fields.position(degrees("GPSLatitude"), degrees("GPSLongitude")),
-        title=fields.prose(windows("Title")),
-        caption=fields.prose(
-            tag("Image.ImageDescription"), windows("Subject"), windows("Comment"), comment
-        ),
-        keywords=fields.names(windows("Keywords").split(";")),
-        rating=fields.rating(tag("Image.Rating")),
-        camera=fields.camera(tag("Image.Make"), tag("Image.Model")),
-    )
+    return Exif(values).facts()
 
 
 def _iptc_facts(tags: _Tags) -> Facts:
@@ -111,16 +68,3 @@ def _iptc_facts(tags: _Tags) -> Facts:
         caption=fields.prose(tag("Caption")),
         keywords=fields.names(every("Keywords")),
     )
-
-
-def _bytes_in(listed: str) -> bytes:
-    return bytes(int(number) & 255 for number in re.findall(r"\d+", listed))
-
-
-def _sexagesimal(fractions: str) -> float:
-    """Degrees or hours from "38/1 42/1 5004/100". Some cameras write unused seconds as 0/0."""
-    parts = re.findall(r"(\d+)/(\d+)", fractions)[:3]
-    if not parts or not int(parts[0][1]):
-        return math.nan
-    values = [int(above) / int(below) if int(below) else 0 for above, below in parts]
-    return float(sum(value / 60**place for place, value in enumerate(values)))

@@ -1,20 +1,16 @@
-"""What EXIF says about a photo. Each field is read alone, so damage to one costs no other."""
+"""What a photo's header says. Each field is read alone, so damage to one costs no other."""
 
-import re
 from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import BinaryIO, TypeVar
 
 from PIL import Image
 from PIL.ExifTags import IFD, Base, Interop
 
-from goed_desktop.media.metadata.fields import camera
+from goed_desktop.media.metadata.exif import Exif
 
 T = TypeVar("T")
-
-_MOMENT = re.compile(r"\s*(\d{4})\D(\d\d?)\D(\d\d?)(?:\D+(\d\d?)\D(\d\d?)(?:\D(\d\d?))?)?")
 
 
 @dataclass(frozen=True)
@@ -46,11 +42,16 @@ def unless_damaged(read: Callable[[], T], otherwise: T) -> T:
 
 
 def describe(format: str, size: tuple[int, int], exif: Image.Exif) -> PhotoInfo:
+    tags = ChainMap(unless_damaged(lambda: exif.get_ifd(IFD.Exif), {}), exif)
+
+    def values(name: str) -> list[str]:
+        value = tags.get(Base[name.replace("SubSec", "Subsec")])  # As Pillow spells it.
+        text = value.decode(errors="replace") if isinstance(value, bytes) else value
+        return [text] if isinstance(text, str) else []
+
+    said = Exif(values)
     return PhotoInfo(
-        format,
-        *size,
-        unless_damaged(lambda: _taken(exif), None),
-        unless_damaged(lambda: _camera(exif), ""),
+        format, *size, unless_damaged(said.taken, None), unless_damaged(said.camera, "")
     )
 
 
@@ -73,31 +74,3 @@ def orientation_of(exif: Image.Exif) -> int:
 def is_adobe_rgb(exif: Image.Exif) -> bool:
     """Cameras set to Adobe RGB embed no profile: they say so with this index."""
     return unless_damaged(lambda: exif.get_ifd(IFD.Interop)[Interop.InteropIndex] == "R03", False)
-
-
-def _taken(exif: Image.Exif) -> float | None:
-    tags = ChainMap(unless_damaged(lambda: exif.get_ifd(IFD.Exif), {}), exif)
-    for moment, fraction in (
-        (Base.DateTimeOriginal, Base.SubsecTimeOriginal),
-        (Base.DateTimeDigitized, Base.SubsecTimeDigitized),
-        (Base.DateTime, Base.SubsecTime),
-    ):
-        if found := _MOMENT.match(_text(tags.get(moment))):
-            year, month, day, hour, minute, second = map(int, found.groups("0"))
-            try:
-                whole = datetime(year, month, day, hour, minute, second, tzinfo=UTC).timestamp()
-            except ValueError:  # A clock that was never set writes zeros.
-                continue
-            digits = _text(tags.get(fraction))
-            return whole + (float(f"0.{digits}") if digits.isdecimal() else 0)
-    return None
-
-
-def _camera(exif: Image.Exif) -> str:
-    return camera(_text(exif.get(Base.Make)), _text(exif.get(Base.Model)))
-
-
-def _text(value: object) -> str:
-    if isinstance(value, bytes):
-        value = value.decode(errors="replace")
-    return value.partition("\0")[0].strip() if isinstance(value, str) else ""

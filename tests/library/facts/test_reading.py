@@ -9,6 +9,7 @@ from goed_desktop.library.facts.reader import read_facts
 from goed_desktop.media.metadata.embedded import embedded_facts
 from goed_desktop.media.metadata.fields import DateSource, Facts, Location
 from tests.described import KYOTO, LISBON, SEATTLE, add_iptc, photo, seconds, tags, takeout, xmp
+from tests.library.files import encoded, quarters
 from tests.pictures import picture, save
 
 
@@ -42,6 +43,17 @@ def test_every_format_gives_up_its_facts(tmp_path, suffix):
     assert when(facts) == (DateSource.CAMERA, seconds("1962-06-30 10:00"))
     assert facts.position == pytest.approx(SEATTLE)
     assert (facts.keywords, facts.rating) == (("Regatta",), 4)
+
+
+@pytest.mark.parametrize("compressed", [False, True])
+def test_jpeg_xl_gives_up_its_facts(tmp_path, compressed):
+    exif, packet = tags("1962:06:30 10:00:00", SEATTLE), xmp(dc_subject=["Regatta"])
+    data = encoded(quarters(), "JXL", exif=exif, xmp=packet, compress_metadata=compressed)
+    assert (b"brob" in data) == compressed
+    (path := tmp_path / "a.jxl").write_bytes(data)
+    facts = facts_of(path)
+    assert when(facts) == (DateSource.CAMERA, seconds("1962-06-30 10:00"))
+    assert (facts.position, facts.keywords) == (pytest.approx(SEATTLE), ("Regatta",))
 
 
 def test_each_source_of_a_date_yields_to_those_before_it(tmp_path):
