@@ -20,8 +20,8 @@ from goed_desktop.library.photos import Inventory
 from goed_desktop.library.scan import SCANNING
 from goed_desktop.library.walk import KnownFiles, holds, is_within, known_files_in
 from goed_desktop.models.library.index_status import IndexStatus
-from goed_desktop.models.library.snapshot import Folder, Snapshot
 from goed_desktop.models.library.watcher import Watcher
+from goed_desktop.models.search.snapshot import Folder, Snapshot
 from goed_desktop.models.worker import Worker, step_back
 from goed_desktop.search.index import Index
 from goed_desktop.storage.chosen_index import chosen_index

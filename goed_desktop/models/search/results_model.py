@@ -10,10 +10,10 @@ from PySide6.QtCore import QObject, Signal
 from goed_desktop.arrays import Ints
 from goed_desktop.base.progress import Progress
 from goed_desktop.models.library.library_model import LibraryModel
-from goed_desktop.models.library.snapshot import Snapshot
 from goed_desktop.models.search.history import History, Reversal
 from goed_desktop.models.search.search_model import SearchModel
 from goed_desktop.models.search.session_model import Job, SessionModel
+from goed_desktop.models.search.snapshot import Snapshot
 from goed_desktop.search.display.results import (
     Arrangement,
     Results,

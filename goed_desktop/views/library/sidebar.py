@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QTreeWidgetItem
 
 from goed_desktop.actions import open_photo
 from goed_desktop.base.text import printable
-from goed_desktop.models.library.snapshot import Folder
+from goed_desktop.models.search.snapshot import Folder
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.views.commands import Commands, Handlers
 from goed_desktop.views.dialogs.preferences import confirm_forgetting
