@@ -1,6 +1,7 @@
 """What the ready-made searches find, before and after some answers, and what measuring costs.
 
 The thresholds were set on the photos that --tuning uses; without it, others are used.
+They were also set against all the real photos, so that count is no independent test.
 """
 
 import shutil
@@ -72,9 +73,20 @@ def report(folder: Path) -> None:
             )
 
 
+def report_real(data: Path) -> None:
+    """None of the reference photos is a screenshot or a printed page."""
+    folders = [data / name for name in sized(("scenes", "corel80", "faces", "camera"), ("scenes",))]
+    library = Library([*folders, *sized([data / "formats"], [])], ["moments"])
+    count = library.index().photos
+    for words in ("screenshots", "documents"):
+        wrong = [match.path.name for match in library.search(text=words).matches()]
+        print(f"{words} among {count:,} real photos: {len(wrong)}", *wrong)
+
+
 def main(options) -> None:
     previews = [decode(path, PREVIEW_SIDE).image for path in (options.data / "camera").iterdir()]
     measured, seconds = cpu_timed(list, map(measure, previews * 50))
     print(f"Measuring takes {1000 * seconds / len(measured):.2f} ms a photo")
     make_folder(options.scratch / "photos", options.data, half=int(not options.tuning))
     report(options.scratch / "photos")
+    report_real(options.data)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from goed_desktop.arrays import Ints
+from goed_desktop.arrays import Ints, Mask
 
 _CELL = 12
 _SIDES = 4 * _CELL, 96 * _CELL
@@ -30,7 +30,7 @@ class Measurements(NamedTuple):
     paper: Any
     """The share that is light, colourless and plain but for print."""
     print: Any
-    """The root of the share that has thin dark strokes on such a ground."""
+    """The root of the share that has letters, dark or light, on a plain ground."""
 
 
 def measure(preview: Image.Image) -> int:
@@ -44,12 +44,18 @@ def measure(preview: Image.Image) -> int:
     channels = np.ascontiguousarray(np.moveaxis(sample, 2, 0))
     value = channels.max(axis=0)
     tint = (value - channels.min(axis=0)).reshape(rows, 3, columns, 3).mean(axis=(1, 3))
+    means, ranges = grey.reshape(rows, _CELL, -1, _CELL).mean(axis=(1, 3)), lightest - darkest
+    is_ground = _is_ground(lightest, means, 6)
+    is_print = _print(grey, is_ground, ranges)
+    # Shadows pass for a dark ground, so that must be as even as only a screen's is.
+    is_print |= _print(-grey, _is_ground(255 - darkest, 255 - means, 2), ranges)
     measured = Measurements(
-        *_sharpness_and_contrast(grey, lightest - darkest),
+        *_sharpness_and_contrast(grey, ranges),
         np.sort(value, axis=None, kind="stable")[int(0.98 * value.size)] / 255,
         value.mean() / 255,
         *_flatness_and_ruled(grey),
-        *_paper_and_print(grey, lightest, darkest, tint),
+        _paper(lightest, is_ground, tint),
+        np.sqrt(is_print.mean()),
     )
     return int(np.rint(255 * np.clip(measured, 0, 1)).astype(np.uint8).view("<i8")[0])
 
@@ -86,21 +92,27 @@ def _flatness_and_ruled(grey: _Grey) -> tuple[float, float]:
     return flat, 3 * np.sqrt(6 * ruled / grey.size)
 
 
-def _paper_and_print(
-    grey: _Grey, lightest: _Grey, darkest: _Grey, tint: NDArray[Any]
-) -> tuple[float, float]:
-    uneven = np.maximum(*np.abs(np.gradient(lightest)))
-    is_paper = (lightest > max(110, 0.7 * lightest.max())) & (tint < 0.22 * lightest) & (uneven < 6)
-    if is_paper.mean() < 0.25:  # As in most photos.
-        return is_paper.mean(), 0
-    cells = grey.reshape(len(lightest), _CELL, -1, _CELL)
-    is_paper &= cells.mean(axis=(1, 3)) > 0.65 * lightest
-    dips = np.zeros_like(grey)
-    dips[2:-2] = np.minimum(grey[4:], grey[:-4]) - grey[2:-2]
-    sideways = np.minimum(grey[:, 4:], grey[:, :-4]) - grey[:, 2:-2]
-    dips[:, 2:-2] = np.maximum(dips[:, 2:-2], sideways)
-    is_print = is_paper & (_cell_peaks(dips) > np.maximum(15, 0.55 * (lightest - darkest)))
-    return is_paper.mean(), np.sqrt(is_print.mean())
+def _paper(lightest: _Grey, is_ground: Mask, tint: NDArray[Any]) -> float:
+    is_light = (lightest > max(110, 0.7 * lightest.max())) & (tint < 0.22 * lightest)
+    return float(np.mean(is_light & is_ground))
+
+
+def _print(grey: _Grey, is_ground: Mask, ranges: _Grey) -> Mask:
+    """The cells with dark letters. They have strokes both ways, unlike a cable or a ruled line."""
+    if is_ground.mean() < 0.2:  # As in most photos.
+        return np.zeros_like(is_ground)
+    is_print, dips = is_ground.copy(), np.zeros_like(grey)
+    for along, into in ((grey, dips), (grey.T, dips.T)):
+        dips[:] = 0
+        into[2:-2] = np.minimum(along[4:], along[:-4]) - along[2:-2]
+        is_print &= _cell_peaks(dips) > np.maximum(15, 0.5 * ranges)
+    return is_print
+
+
+def _is_ground(lightest: _Grey, means: NDArray[Any], tolerance: int) -> Mask:
+    """The cells that are mostly of one level, which their neighbours share."""
+    is_even: Mask = np.maximum(*np.abs(np.gradient(lightest))) < tolerance
+    return is_even & (means > 0.65 * lightest)
 
 
 def _cell_peaks(values: _Grey) -> _Grey:

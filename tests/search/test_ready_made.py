@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter
@@ -18,6 +20,23 @@ def photo(seed):
 def screen():
     image = invoice(1, (1080, 2340), type_size=40)
     ImageDraw.Draw(image).rectangle((0, 0, 1080, 150), "navy")
+    return image
+
+
+def chart(gap):
+    image, colours = Image.new("RGB", (900, 600)), np.random.default_rng(0)
+    for left in range(0, 900, 150):
+        for top in range(0, 600, 150):
+            box = left + gap, top + gap, left + 150 - gap, top + 150 - gap
+            image.paste(tuple(colours.integers(60, 256, 3).tolist()), box)
+    return image
+
+
+def ski_lift():
+    """Thin dark cables over snow."""
+    image = Image.new("RGB", (960, 720), (235, 238, 242))
+    for top in range(0, 600, 45):
+        ImageDraw.Draw(image).line((0, top, 960, top + 110), (40, 40, 50), 3)
     return image
 
 
@@ -43,6 +62,9 @@ def folder(tmp_path_factory):
         "Bildschirmfoto 3.jpg": photo(6),
         "wallpaper.jpg": photo(7).resize((1920, 1080)),
         "scan.png": invoice(2),
+        "chart.png": chart(gap=0),
+        "checker.png": chart(gap=12),
+        "ski lift.jpg": ski_lift(),
     }
     for name, image in pictures.items():
         image.save(folder / name)
@@ -64,6 +86,16 @@ def test_each_finds_its_kind_without_the_model_for_words(folder, words, wanted):
     library = Library(folder, "moments")
     assert {match.path.name for match in library.search(text=words).matches()} == wanted
     assert [feature.name for feature in library.features] == ["moments"]
+
+
+def test_real_photos_that_look_flat_or_snowy_are_neither(shared, tmp_path):
+    for name in ("0113", "0718", "1557", "2000"):
+        shutil.copy(shared / "scenes" / "photos" / f"{name}.jpg", tmp_path)
+    shutil.copy(shared / "corel80" / "texture_6" / "817076.jpg", tmp_path)
+    library = Library(tmp_path, "moments")
+    assert library.index().photos == 5
+    assert library.search(text="documents").matches() == []
+    assert library.search(text="screenshots").matches() == []
 
 
 def test_only_the_bare_words_are_ready_made():

@@ -56,6 +56,7 @@ def _screenshot(photos: Photos, measured: Measurements) -> Floats:
         15 * (measured.flatness - 0.3),
         25 * (measured.ruled - 0.22),
         10 * (measured.sharpness - 0.5),
+        50 * (measured.print - 0.09),  # A colour chart has all but this.
     )
     short, long = np.minimum(photos.width, photos.height), np.maximum(photos.width, photos.height)
     shape, is_png = long / np.maximum(short, 1), photos.format == b"PNG"
@@ -70,6 +71,7 @@ def _screenshot(photos: Photos, measured: Measurements) -> Floats:
         + fits_screen * (2.5 + 1.5 * is_png)
         - 6 * (is_paper_shaped & (measured.paper > 0.8))
         - 5 * (short < 200)
+        - 2 * ((long < 640) & ~is_png)
         - 8 * (photos.camera != 0)
         + 12 * _is_named_screenshot(photos)
     )
@@ -77,8 +79,9 @@ def _screenshot(photos: Photos, measured: Measurements) -> Floats:
 
 
 def _document(photos: Photos, measured: Measurements) -> Floats:
-    printed = _least(12 * (measured.paper - 0.5), 25 * (measured.print - 0.2))
-    return _least(printed, -_screenshot(photos, measured))
+    printed = _least(12 * (measured.paper - 0.5), 25 * (measured.print - 0.18))
+    legible = (np.maximum(photos.width, photos.height) - np.float32(300)) / 50
+    return _least(printed, legible, -_screenshot(photos, measured))
 
 
 def _is_named_screenshot(photos: Photos) -> Mask:
