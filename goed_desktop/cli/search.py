@@ -15,6 +15,7 @@ from goed_desktop.cli.terminal import progress_bar
 from goed_desktop.retrieval.methods import METHODS, method_named
 
 if TYPE_CHECKING:
+    from goed_desktop.search.outcome import Outcome
     from goed_desktop.search.query.query import Query
 
 _FILTERS = ("since", "until", "place", "mentions", "rating", "only")
@@ -41,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--only", choices=("photos", "videos"), help="leave the other kind out")
     add("--top", type=count, metavar="N", help="print only the best N (default: all)")
     add("--matches", action="store_true", help="print only the results above the cut-off")
-    add("--json", action="store_true", help="print scores and the next questions too, as JSON")
+    add("--json", action="store_true", help="print scores, the count and questions too, as JSON")
     add("--null", action="store_true", help="end each path with a NUL, for xargs -0")
 
 
@@ -87,12 +88,23 @@ def run(args: argparse.Namespace) -> None:
             for each in results
         ]
         questions = [] if query.is_empty else search.ask()
-        report = {"results": listed, "ask": list(map(str, questions))}
+        report: dict[str, object] = {"results": listed, "ask": list(map(str, questions))}
+        report |= {} if query.is_empty else _count(search.outcome())
         print(json.dumps(report | ({"estimated": search.estimated} if search.estimated else {})))
     else:
         shown = printable if sys.stdout.isatty() else str
         end = "\0" if args.null else "\n"
         sys.stdout.buffer.write(os.fsencode("".join(shown(str(path)) + end for path, _ in results)))
+
+
+def _count(outcome: "Outcome") -> dict[str, object]:
+    return {
+        "matches": outcome.matches,
+        "count_range": outcome.count_range,
+        "hidden": outcome.hidden,
+        "done": outcome.settled,
+        "nothing_found": outcome.absent,
+    }
 
 
 def _query(args: argparse.Namespace) -> "Query":

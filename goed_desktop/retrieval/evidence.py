@@ -36,6 +36,12 @@ class Evidence:
     pointed: Mask | None = None
     phrase: Phrase | None = None
     """The wanted words in full, if they are known as more than a direction."""
+    written: Mask | None = None
+    """The rows in whose pictures the wanted words are written, if any."""
+    shows_avoided: Mask | None = None
+    """The rows that are known to show what the avoided words name."""
+    polled: Mask | None = None
+    """The points that answer a round of which no question was passed over."""
 
     @property
     def is_pointed(self) -> Mask:
@@ -62,8 +68,10 @@ class Estimate:
     """Unmarked rows that score at least this are matches."""
     absent: bool = False
     """The library seems to hold nothing of the kind."""
+    count_range: tuple[int, int] | None = None
+    """The least and most matches that are likely, on both sides; None before any answer."""
     hidden: float | None = None
-    """How many matches probably lie below the line; None until there are marks to tell by."""
+    """How many matches probably lie below the line; None before any answer."""
     settled: bool = False
     """Few matches are expected below the line, and few others above it."""
 

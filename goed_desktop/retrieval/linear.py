@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from goed_desktop.arrays import Floats, Ints, Mask
-from goed_desktop.retrieval.normaliser import Normaliser, normaliser_of
+from goed_desktop.retrieval.normaliser import Normaliser, Points, normaliser_of
 from goed_desktop.retrieval.phrase import Phrase
 from goed_desktop.retrieval.shortlist import through_shortlist
 from goed_desktop.retrieval.space import Space
@@ -50,9 +50,12 @@ class Linear:
 
     def sample_scores(self, normaliser: Normaliser) -> Floats:
         """Of the files that stand for the library."""
-        sample, best = normaliser.sample, normaliser.sample.region_scores(self.region).max(axis=1)
-        scores = sample.whole @ self.whole + np.where(np.isfinite(best), best - self.offset, 0)
-        return scores - self.shortfalls(normaliser.sampled)
+        return self.point_scores(normaliser.sample) - self.shortfalls(normaliser.sampled)
+
+    def point_scores(self, points: Points) -> Floats:
+        """But for the phrase's shortfalls."""
+        best = points.region_scores(self.region).max(axis=1)
+        return points.whole @ self.whole + np.where(np.isfinite(best), best - self.offset, 0)
 
     def exact(self, normaliser: Normaliser, space: Space, rows: Ints | slice) -> Floats:
         files, whole = space.take(rows), normaliser.along(space, self.whole, rows)

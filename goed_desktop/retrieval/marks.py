@@ -82,6 +82,7 @@ def only(evidence: Evidence, kept: Ints) -> Evidence:
         rounds=evidence.rounds[kept],
         parts={name: parts.take(kept) for name, parts in evidence.parts.items()},
         pointed=None if evidence.pointed is None else evidence.pointed[kept],
+        polled=None if evidence.polled is None else evidence.polled[kept],
     )
 
 

@@ -9,13 +9,16 @@ answer to photos like the marked one. The mode is found by Newton's method (Lapl
 import numpy as np
 
 from goed_desktop.arrays import Floats, Ints, Mask
-from goed_desktop.retrieval.evidence import Evidence, Ranking
+from goed_desktop.retrieval.evidence import Estimate, Evidence, Ranking
+from goed_desktop.retrieval.marks import unmarked
 from goed_desktop.retrieval.order import best_rows
 from goed_desktop.retrieval.settings import Settings
 
 _BIAS, _SLOPE, _LIKENESS = 1.0, 0.02, 16.0
 _AVOIDANCE = 4
 _MOST_MARKS = 1000
+_DOUBT = 1.5
+"""The log-odds by which the line may be off."""
 
 
 class LogOdds(Ranking):
@@ -45,6 +48,16 @@ def select(
 ) -> Ints:
     """The photos nearest the line, leaning to those above it, where a mistake costs more."""
     return best_rows(-np.abs(ranking.scores - 1), candidates, count)
+
+
+def estimate(evidence: Evidence, ranking: LogOdds) -> Estimate:
+    absent = not (ranking.scores[evidence.allowed] >= 0).any()
+    if not evidence.rounds.any():
+        return Estimate(0, absent)
+    found = evidence.allowed[evidence.rows[evidence.relevant & (evidence.rows >= 0)]].sum()
+    scores = ranking.scores[unmarked(evidence)]
+    least, most = (int(found + np.count_nonzero(scores >= bar)) for bar in (_DOUBT, -_DOUBT))
+    return Estimate(0, absent, (least, most))
 
 
 def _mode(kernel: Floats, start: Floats, labels: Mask) -> Floats:

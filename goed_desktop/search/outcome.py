@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from goed_desktop.arrays import Floats, Ints, Mask
-from goed_desktop.retrieval import auto
+from goed_desktop.retrieval import auto, prior
 from goed_desktop.retrieval.evidence import Estimate, Evidence, Ranking
 from goed_desktop.retrieval.prior import LogOdds
 from goed_desktop.retrieval.threads import one_thread
@@ -32,7 +32,7 @@ class Outcome:
     """As much of the query as a ranking depends on."""
     seconds: float
     described: Mask | None = None
-    """The rows whose own keywords, captions or text hold the query's words. They lead."""
+    """The rows whose own keywords or captions hold the query's words. They lead."""
     cut: Cut | None = None
 
     def with_cut(self, cut: Cut | None) -> "Outcome":
@@ -170,14 +170,13 @@ class Outcome:
     @cached_property
     def estimate(self) -> Estimate:
         if isinstance(self.ranking, LogOdds):
-            return Estimate(0, absent=not (self.ranking.scores[self.evidence.allowed] >= 0).any())
-        posterior = self._posterior
+            return prior.estimate(self.evidence, self.ranking)
+        posterior, counts = self._posterior, None
         if posterior and self.corpus.moments.storyboards:  # A video counts once, or not if marked.
             files = self.corpus.moments.file_of[rows := posterior.pool.rows]
             counts = posterior.pool.stands_for * (self.best[files] == rows) * self._undecided[files]
-            posterior = replace(posterior, pool=replace(posterior.pool, stands_for=counts))
         with one_thread():
-            return auto.estimate(self.evidence, self.ranking, posterior)
+            return auto.estimate(self.evidence, self.ranking, posterior, counts)
 
     @cached_property
     def _posterior(self) -> auto.Posterior | None:
@@ -195,9 +194,27 @@ class Outcome:
             return None  # Another frame is on show.
         return auto.outline(self._posterior, row) if uses_regions and self._posterior else None
 
+    @cached_property
+    def count_range(self) -> tuple[int, int] | None:
+        """The least and most matches that are likely, above the line and below it.
+
+        None before any answer.
+        """
+        if (likely := self.estimate.count_range) is None:
+            return None
+        if self.basis.is_list:
+            return self.matches, self.matches
+        if self.described is None:
+            return likely
+        led = self.described & self._undecided
+        scores = self.ranking.scores[self.best[led]]
+        known = int(np.count_nonzero(led | (self.allowed & (self.answers == Answer.YES.value))))
+        added = int(np.count_nonzero(scores < self.estimate.threshold))
+        return max(likely[0], known), max(likely[1] + added, known)
+
     @property
     def hidden(self) -> float | None:
-        """About how many matches lie below the line; None while unknown, or if it was moved."""
+        """About how many matches lie below the line; None before any answer, or if it was moved."""
         return None if self.cut or self.estimated else self.estimate.hidden
 
     @cached_property

@@ -55,10 +55,12 @@ class Prepared:
             parts={name: each.take(known) for name, each in parts.items()},
             pointed=np.array([bool(sample.box and parts) for sample in samples], bool)[known],
             phrase=phrase,
+            written=self._written(),
+            polled=self._polled(training)[known],
         )
 
     def described(self, allowed: Mask) -> Mask | None:
-        """The allowed files whose keywords, captions or written text hold the words, if any do."""
+        """The allowed files whose keywords or captions hold the words, if any do."""
         if not self.query.text:
             return None
         found = self.corpus.photos.finder.described_as(self.query.text)
@@ -81,6 +83,17 @@ class Prepared:
                 examples.append(Mark(example, Answer.YES, round=0))
         taught = (mark for mark in marks.values() if mark.answer != Answer.UNSURE)
         return examples + [mark if mark.round else replace(mark, round=1) for mark in taught]
+
+    def _written(self) -> Mask | None:
+        if not self.query.text:
+            return None
+        written = self.corpus.photos.finder.showing(self.query.text)
+        return self.corpus.moments.spread(written) if written.any() else None
+
+    def _polled(self, training: list[Mark]) -> Mask:
+        complete = (each for each in self.query.rounds if all(h in self.query.marks for h in each))
+        polled = {hash for each in complete for hash in each}
+        return np.array([mark.sample.hash in polled for mark in training], bool)
 
     def _allowed(self) -> Mask:
         photos, scope = self.corpus.photos, self.query.scope

@@ -153,23 +153,28 @@ def test_yeses_that_share_nothing_do_not_make_everything_a_match():
     assert matches(evidence, auto.rank(evidence, DEFAULTS)).sum() < 60
 
 
-def test_a_missing_topic_is_called_absent_and_a_present_one_is_not():
+def test_noes_leave_a_missing_topic_one_match_at_most_and_in_the_end_none():
     space, topic = clusters(2000, topics=20, width=64)
-    for kept, absent in ((topic != 0, True), (np.arange(2000) > 0, False)):
-        start = from_outside(space_of(space.vectors[kept]), space.vectors[0])
-        evidence, ranking = answered(start, topic[kept] == 0, 1)
-        assert auto.estimate(evidence, ranking).absent == absent
-        assert matches(evidence, ranking).any() != absent
+    start = from_outside(space_of(space.vectors[topic != 0]), space.vectors[0])
+    evidence, ranking = answered(start, np.zeros(1900, bool), 1)
+    assert matches(evidence, ranking).sum() == 1
+    assert auto.estimate(evidence, ranking).count_range[0] == 0
+    assert auto.estimate(*answered(start, np.zeros(1900, bool), 7)).absent
+    start = from_outside(space_of(space.vectors[1:]), space.vectors[0])
+    assert not auto.estimate(*answered(start, topic[1:] == 0, 1)).absent
 
 
-def test_words_that_no_photo_fits_are_called_absent_before_any_mark():
+@pytest.mark.parametrize(("likeness", "least", "most"), [(None, 25, 35), (0.5, 1, 2), (0.1, 0, 0)])
+def test_before_any_mark_only_words_that_fit_no_photo_at_all_find_nothing(likeness, least, most):
     space, topic, texts = named_things()
     words = unit(texts[0] - texts.mean(axis=0))
-    others = space.vectors[topic != 0]
-    without = Space(others - np.outer(others @ words, words) / 2, space.blocks)
-    for library, absent in ((space, False), (without, True)):
-        evidence = evidence_of(library, wanted=words)
-        assert auto.estimate(evidence, auto.rank(evidence, DEFAULTS)).absent == absent
+    if likeness:
+        others = space.vectors[topic != 0]
+        space = Space(others - (1 - likeness) * np.outer(others @ words, words), space.blocks)
+    evidence = evidence_of(space, wanted=words)
+    estimate = auto.estimate(evidence, ranking := auto.rank(evidence, DEFAULTS))
+    assert least <= matches(evidence, ranking).sum() <= most
+    assert (estimate.absent, estimate.count_range) == (not most, None)
 
 
 def test_a_clean_search_settles_and_a_hard_one_says_how_many_matches_hide():
@@ -215,4 +220,6 @@ def test_any_small_search_gets_an_estimate_and_doubts_that_make_sense(data):
     estimate = auto.estimate(evidence, ranking)
     assert np.isfinite(ranking.scores).all() and not np.isnan(estimate.threshold)
     assert not (estimate.absent and yeses)
+    if estimate.count_range:
+        assert 0 <= estimate.count_range[0] <= estimate.count_range[1] <= evidence.allowed.sum()
     assert (evidence.rounds[auto.doubted(evidence)] > 0).all()

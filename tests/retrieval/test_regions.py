@@ -10,7 +10,7 @@ from goed_desktop.arrays.parts import GRID, Areas, Parts, areas_of
 from goed_desktop.arrays.quantised import Packed
 from goed_desktop.arrays.vocabulary import vocabulary
 from goed_desktop.retrieval import auto, linear, shortlist
-from goed_desktop.retrieval.auto.count import count_of
+from goed_desktop.retrieval.auto.count import guess_of
 from goed_desktop.retrieval.marks import unmarked
 from goed_desktop.retrieval.methods import METHODS
 from goed_desktop.retrieval.order import best_rows
@@ -77,7 +77,7 @@ def test_the_best_regions_that_vague_words_find_sharpen_them(monkeypatch):
     vague = unit(looks[0] + 1.5 * unit(np.random.default_rng(1).normal(size=96))).astype("f4")
     evidence, wanted = marked(space, wanted=vague), (things == 0).any(axis=1)
     with_feedback = quality(evidence, wanted)
-    monkeypatch.setattr(auto.posterior, "TOP", 0)
+    monkeypatch.setattr(auto.looks, "TOP", 0)
     assert 1 - with_feedback < (1 - quality(evidence, wanted)) / 2
 
 
@@ -124,14 +124,16 @@ def test_a_shortlist_keeps_the_best_and_obeys_the_filters(monkeypatch):
     assert not np.array_equal(exact, quick) and np.isin(*tops).mean() >= 0.8
 
 
-def test_a_faint_thing_is_absent_if_rare_and_counted_if_common():
-    def count(photos_with_it):
-        fits = np.where(np.arange(2000) < photos_with_it, 0.06, 0).astype("f4")[:, None]
-        return count_of(
-            Phrase(np.ones(1, "f4")), Space(fits, {"words": slice(0, 1)}), np.ones(2000)
-        )
-
-    assert (count(2), count(100)) == (0, 100)
+@pytest.mark.parametrize(
+    ("size", "photos", "fit", "shown"),
+    [(2000, 2, 0.15, 0), (2000, 100, 0.15, 100), (2000, 1, 0.3, 1), (100_000, 9, 0.3, 9)],
+)
+def test_a_faint_thing_counts_if_it_is_common_and_a_clear_one_brings_no_crowd(
+    size, photos, fit, shown
+):
+    fits = np.random.default_rng(0).normal(0.02, 0.015, size)
+    fits[:photos] = fit
+    assert guess_of(fits, np.ones(size)).shown == shown
 
 
 def test_every_clause_must_be_there():

@@ -57,8 +57,8 @@ class Finder:
         return self.having(self.index.named(camera, [Field.CAMERA]))
 
     def described_as(self, phrase: str) -> Mask:
-        """A person, keyword, title or caption holds the whole phrase, or the photo shows it."""
-        return self.having(self.index.mentioning(phrase)) | self._showing(phrase)
+        """A person, keyword, title or caption holds the whole phrase."""
+        return self.having(self.index.mentioning(phrase))
 
     def field_holding(self, phrase: str, row: int) -> Field | None:
         """Where one file is `described_as` the phrase."""
@@ -74,14 +74,15 @@ class Finder:
         found = np.full(len(self.term_sets), bool(wanted))
         for word in wanted:
             if found.any():
-                found &= self._holding(word) | self._showing(word)
+                found &= self._holding(word) | self.showing(word)
         return found
 
     @cached_property
     def _by_hash(self) -> Lookup:
         return Lookup(self._hashes)
 
-    def _showing(self, phrase: str) -> Mask:
+    def showing(self, phrase: str) -> Mask:
+        """The whole phrase is written in the picture."""
         shows = np.zeros(len(self._hashes), bool)
         if len(hashes := written.holding(phrase)):
             shows[self._by_hash.find(hashes)[0]] = True

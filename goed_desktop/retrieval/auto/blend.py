@@ -1,4 +1,4 @@
-"""Turns the linear scores and the pool's graph into calibrated log-odds.
+"""Turns the linear scores and the pool's graph into log-odds, which `extent` calibrates.
 
 A topic is either scattered, a small part of unlike photos, or a cluster of alike ones. The first
 wants the linear model, and the second wants the marks spread along the graph. How well spreading
@@ -117,16 +117,16 @@ def kinds_of(signals: Signals, gate: Floats) -> Floats:
 
 
 def log_odds(signals: Signals) -> Floats:
-    weights = _weights()
+    weights = fitted("blend.json")
     kinds = kinds_of(signals, weights["gate"])
     order, steepness, level = (kinds @ weights[name] for name in ("order", "steepness", "level"))
     return steepness * (signals.scores @ order) + level @ signals.signs - signals.log_size
 
 
 @cache
-def _weights() -> dict[str, Floats]:
-    fitted = json.loads(locations.resource("blend.json").read_bytes())
-    return {name: np.array(values) for name, values in fitted.items()}
+def fitted(resource: str) -> dict[str, Floats]:
+    weights = json.loads(locations.resource(resource).read_bytes())
+    return {name: np.array(values) for name, values in weights.items()}
 
 
 def chance(log_odds: Floats) -> Floats:

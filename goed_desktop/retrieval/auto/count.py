@@ -1,58 +1,61 @@
-"""How many photos a text matches, before any mark: by absolute fit, since some always rank first.
+"""What words alone say of the number of matches: by absolute fit, since some photo ranks first.
 
-`benchmarks/auto/count.py` measures it. The numbers were chosen on the tuning topics.
+It is a rough guess. It draws the line until there is an answer, and is then the prior's centre.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from goed_desktop.arrays import Floats
-from goed_desktop.retrieval.auto.blend import chance
-from goed_desktop.retrieval.phrase import Phrase
-from goed_desktop.retrieval.space import Space
+from goed_desktop.arrays import Floats, Mask
+from goed_desktop.retrieval.auto.blend import chance, fitted
 
-SOFTNESS = 0.02
-"""The fit that one unit of log-odds is worth."""
-PRESENT, PRESENT_GROWTH = 0.16, 0.014
-"""The best photo must fit so well among 1,000, and this much better for each e-fold more."""
-MATCH, MATCH_GROWTH = 0.18, 0.015
-"""The same for the others, while none is a clear match."""
-COMMON = 10
-VAGUE = 0.075
-"""A text that half of the library fits better than this, as it does nonsense, names no thing."""
-MOST_INHERITED, INHERITED = 0.075, 1 / 3
-"""Of the relief from a phrase's pieces: the most, and the share that its best photo gets."""
-_FITTED_SIZES = 30, 10_000
-"""A larger library is counted as so many libraries of the largest size."""
-
-
-def count_of(phrase: Phrase, pool: Space, stands_for: Floats) -> float:
-    """The more photos clearly match, the less the rest need. Many cars make a red car likely."""
-    if not len(pool):
-        return 0
-    size = np.clip(stands_for.sum(), *_FITTED_SIZES)
-    growth, weights = np.log(size / 1000), stands_for / max(stands_for.sum() / size, 1)
-    clear = PRESENT + PRESENT_GROWTH * growth
-
-    def relief(fits: Floats) -> float:
-        return SOFTNESS * float(np.log(chance((fits - clear) / SOFTNESS) @ weights + 0.3))
-
-    def inherited(phrase: Phrase) -> float:
-        pieces = phrase.clauses or phrase.shortened
-        reliefs = [max(relief(each.fits(pool)[1]), inherited(each)) for each in pieces]
-        return (min if phrase.clauses else max)(reliefs, default=-np.inf)
-
-    fits, from_pieces = phrase.fits(pool)[1], min(inherited(phrase), MOST_INHERITED)
-    if fits.max() < clear - INHERITED * max(from_pieces, 0) and not _is_common(fits, stands_for):
-        return 0
-    least = MATCH + MATCH_GROWTH * growth - max(relief(fits), from_pieces)
-    return max(float(stands_for[fits >= least].sum()), 1)
+BEST = 5
+SEVERAL = 4
+"""With fewer matches than this, a subject is rare: each photo must then be clear by itself."""
+LIKELY = 0.46
+"""Above this chance of several, all that pass the bar are shown."""
+CLEAR = 0.02
+"""By how much a clear photo beats the fit at which several are as likely as not."""
+LARGEST = 2500
+"""A larger library than the weights were fitted on is judged as so many of this size."""
+GROWTH = 0.014
+"""The best fit of a subject that is absent rises by this much with each e-fold more photos."""
+NOTHING = 0.07
+"""On the tuning topics, no search with three matches in its top ten had a best fit this low."""
+_RANKS = np.array([SEVERAL, 10])
 
 
-def _is_common(fits: Floats, stands_for: Floats) -> bool:
-    """Whether it would be found in each of `COMMON` or more equal pieces of the library."""
-    order = np.argsort(-fits)
+class Guess(NamedTuple):
+    """Of one text in one library."""
+
+    bar: float
+    """The fit that matches pass, if there are several."""
+    passing: float
+    """How many photos pass it."""
+    signs: Floats
+    """Of there being several: 1, the fits at two ranks, the log size, and the log count."""
+    presence: float
+    """The chance that there are several."""
+    shown: float
+    """How many to put above the line."""
+
+
+def guess_of(fits: Floats, stands_for: Floats, kept: Mask | bool = True) -> Guess:
+    """The bar goes by the best fits, since some words fit all their photos better than others.
+
+    Only the `kept` photos are shown.
+    """
+    weights, order = fitted("line.json"), np.argsort(-fits)
     ranks = np.cumsum(stands_for[order])
-    sizes = np.clip(ranks[-1] / np.maximum(ranks, 1), *_FITTED_SIZES)
-    bars = PRESENT + PRESENT_GROWTH * np.log(sizes / 1000)
-    is_vague = fits[order[ranks.searchsorted(ranks[-1] / 2)]] > VAGUE
-    return not is_vague and bool((fits[order] >= bars)[ranks >= COMMON].any())
+    libraries = max(float(ranks[-1]) / LARGEST, 1)
+    bar = float(weights["bar"] @ [1, fits[order[:BEST]].mean()])
+    count = float(stands_for[fits >= bar].sum())
+    places = np.minimum(ranks.searchsorted(_RANKS * libraries), len(ranks) - 1)
+    size = max(float(ranks[-1]), SEVERAL) / libraries
+    signs = np.array([1, *fits[order[places]], np.log(size / 1000), np.log(count / libraries + 1)])
+    log_odds = weights["presence"] @ signs
+    clear = signs[1] - log_odds / weights["presence"][1] + CLEAR + GROWTH * np.log(libraries)
+    least = bar if chance(log_odds) > LIKELY else max(bar, clear)
+    shown = float(stands_for[kept & (fits >= least)].sum())
+    return Guess(bar, count, signs, float(chance(log_odds)), shown)

@@ -1,59 +1,82 @@
-"""Where the matches end, whether there are any, and how many still hide below the line."""
+"""The line, the likely number of matches, and whether the search is done."""
 
 import numpy as np
 
 from goed_desktop.arrays import Floats
 from goed_desktop.retrieval.auto.blend import ENOUGH_MARKS
-from goed_desktop.retrieval.auto.count import count_of
 from goed_desktop.retrieval.auto.posterior import Posterior, posterior_of
 from goed_desktop.retrieval.evidence import Estimate, Evidence, Ranking
-from goed_desktop.retrieval.phrase import Phrase
 
-LEAST_CHANCE = 0.1
-"""However poor the search, a photo less likely than this is not called a match."""
-WORDS_MARKS = 4
-"""After this many marks, they say as much about the count as the words do. Yeses with few noes
-among them say less: they do not show where the matches end."""
-SETTLED_SHARE = 0.1
-"""A search is settled when it expects fewer errors than this share of its matches, plus one."""
+RANGE = np.array([0.05, 0.95])
+DONE_SHARE = 0.85
+"""When a search is done, it holds this share of the matches, and this share of it are matches."""
+SURE = 0.83
+"""The chance of that at which it is said to be done."""
+FEWEST_NOES = 4
+"""Yeses alone do not show where the matches end."""
+LEAST_CHANCE = 0.2
+"""While every answer is a no, photos less likely than this are not called matches."""
+NOTHING_NEAR = 0.25
+"""Nothing is found if every answer is a no, and the top ten should hold fewer matches than this."""
+_DEVIATES = np.array([-1.53, -0.89, -0.49, -0.16, 0.16, 0.49, 0.89, 1.53])
+"""The middles of a normal distribution's eighths."""
 
 
-def estimate(evidence: Evidence, ranking: Ranking, posterior: Posterior | None = None) -> Estimate:
-    """Cut any method's ranking where `auto`'s chances expect the best F1."""
+def estimate(
+    evidence: Evidence,
+    ranking: Ranking,
+    posterior: Posterior | None = None,
+    counts: Floats | None = None,
+) -> Estimate:
+    """Cut any method's ranking where `auto`'s posterior expects the best F1.
+
+    `counts` are how many files each of the pool's rows stands for, if not as many as rows.
+    """
     if not evidence.relevant.any() and evidence.wanted is None:
         return Estimate(np.inf)
     posterior = posterior or posterior_of(evidence, ranking)
-    pool, marks = posterior.pool, int(np.count_nonzero(evidence.rounds))
+    pool, answers = posterior.pool, int(np.count_nonzero(evidence.rounds))
     inside = evidence.rows[evidence.relevant & (evidence.rows >= 0)]
     found = int(evidence.allowed[inside].sum())
     order = np.argsort(-ranking.scores[pool.rows], kind="stable")
     thresholds = np.append(np.inf, ranking.scores[pool.rows[order]])
-    shown = np.cumsum(np.append(0, pool.stands_for[order]))
-    right = np.cumsum(np.append(0, (posterior.chances * pool.stands_for)[order]))
     is_line = np.append(thresholds[1:] < thresholds[:-1], True)  # None can part equal scores.
+    if posterior.shown is not None and not len(evidence.points):
+        misses = abs(np.cumsum(np.append(0, pool.stands_for[order])) - posterior.shown)
+        is_line[0] = not (posterior.shown and len(order))
+        line = int(np.argmin(np.where(is_line, misses, np.inf)))
+        return Estimate(float(thresholds[line]), absent=not line)
 
-    count = shown[np.argmax(np.where(is_line, _worth(found + shown, found + right), -np.inf))]
-    if evidence.wanted is not None:
-        phrase = evidence.phrase or Phrase(evidence.wanted[evidence.space.blocks["words"]])
-        by_words = count_of(phrase, evidence.space.take(pool.rows), pool.stands_for)
-        telling = min(marks, marks / 5 + 4 * np.count_nonzero(~evidence.relevant))
-        trust = WORDS_MARKS**2 / (WORDS_MARKS**2 + telling**2)
-        count = np.expm1(trust * np.log1p(by_words) + (1 - trust) * np.log1p(count))
-        count = max(count, by_words * evidence.relevant.all())  # Yeses alone take nothing away.
-        count *= bool(by_words or len(inside))
-    line = int(np.argmin(np.where(is_line, abs(shown - count), np.inf)))
-    has_tried = marks >= ENOUGH_MARKS
-    if not line and not len(inside) and (has_tried or evidence.wanted is not None):
-        return Estimate(np.inf, absent=True)
-    if not has_tried and len(pool.rows):
+    likely = posterior.extent.weights > 1e-5
+    weights = posterior.extent.weights[likely] / posterior.extent.weights[likely].sum()
+    chances = (posterior.extent.chances[likely] + posterior.written)[:, order]
+    counts = (pool.stands_for if counts is None else counts)[order]
+    shown = found + np.cumsum(np.append(0, counts))
+    held = found + np.cumsum(np.pad(chances * counts, ((0, 0), (1, 0))), axis=1)
+    totals, variances = held[:, -1], (chances * (1 - chances)) @ counts
+    expected = weights @ chances
+    if answers and not len(inside):
+        if expected[:10].sum() < NOTHING_NEAR:
+            return Estimate(np.inf, absent=True, count_range=(0, 0), hidden=0)
+        is_line[2:] &= np.arange(1, len(order)) < np.count_nonzero(expected >= LEAST_CHANCE)
+    is_line[0] = bool(len(inside)) or not len(order)  # Only a search that is sure shows nothing.
+    f1 = weights @ (held / (shown + totals[:, None] + 1e-9))
+    line = int(np.argmax(np.where(is_line, f1, -1)))
+    if not answers:
         return Estimate(float(thresholds[line]))
-    hidden, wrong = float(right[-1] - right[line]), shown[line] - right[line]
-    is_sure = bool(hidden + wrong < SETTLED_SHARE * (found + right[line]) + 1)
-    settled = is_sure and (marks >= 2 * ENOUGH_MARKS or not len(pool.rows))
-    return Estimate(float(thresholds[line]), hidden=hidden, settled=settled)
 
-
-def _worth(shown: Floats, right: Floats) -> Floats:
-    """Of each line. F1 rises with each photo whose chance is above half the best F1."""
-    least = max(float((right / (shown + right[-1] + 1e-9)).max()), LEAST_CHANCE)
-    return right - least * shown
+    # Chance adds to each hypothesis's number, and so does the grid's coarseness.
+    coarseness = (posterior.extent.slopes * posterior.extent.steps)[likely] * variances
+    spread = np.sqrt(variances + coarseness**2 / 12)[:, None] * _DEVIATES
+    outcomes = np.clip(totals[:, None] + spread, found, shown[-1])
+    shares = np.broadcast_to(weights[:, None], outcomes.shape)
+    least, most = np.rint(np.quantile(outcomes, RANGE, weights=shares, method="inverted_cdf"))
+    is_held = held[:, [line]] >= DONE_SHARE * np.rint(outcomes) - 0.05
+    has_tried = answers >= 2 * ENOUGH_MARKS and np.count_nonzero(~evidence.relevant) >= FEWEST_NOES
+    is_done = (
+        weights @ is_held.mean(axis=1) > SURE
+        and weights @ held[:, line] >= DONE_SHARE * shown[line]
+        and (has_tried or not len(order))
+    )
+    hidden = float(np.expm1(weights @ np.log1p(totals - held[:, line])))
+    return Estimate(float(thresholds[line]), False, (int(least), int(most)), hidden, bool(is_done))

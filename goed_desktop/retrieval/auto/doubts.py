@@ -19,7 +19,7 @@ def doubted(evidence: Evidence) -> Ints:
         return np.empty(0, int)
     posterior = infer(evidence)
     training = posterior.training
-    against = posterior.log_odds[: posterior.pool.marks] * np.where(training.relevant, -1, 1)
+    against = posterior.held_out * np.where(training.relevant, -1, 1)
     doubtful = (against > np.log(1 / SLIP_RATE - 1)) & (training.rounds > 0)
     points = thinned(replace(evidence, rows=np.arange(len(evidence.rows)))).rows
     return points[best_rows(against, doubtful, len(points))]

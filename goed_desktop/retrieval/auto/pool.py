@@ -20,7 +20,7 @@ class Pool:
     """A graph whose nodes are the evidence's points, then `rows`."""
 
     rows: Ints
-    """Unmarked rows, best first."""
+    """Unmarked rows, best first, and then those that were set apart."""
     stands_for: Floats
     """How many of the library's rows each of them represents."""
     points: Floats
@@ -38,18 +38,19 @@ class Pool:
         return np.bincount(sources, values[targets], len(values)) / self.degrees
 
 
-def draw_pool(space: Space, marked: Floats, scores: Floats, free: Mask) -> Pool:
-    """`marked` are the normalised points that were learnt from."""
-    top = best_rows(scores, free, HEAD)
-    rest = free.copy()
+def draw_pool(space: Space, marked: Floats, scores: Floats, free: Mask, apart: Mask) -> Pool:
+    """`marked` are the normalised points learnt from. The rows `apart` get their own survey."""
+    rest = free & ~apart
+    top = best_rows(scores, rest, HEAD)
     rest[top] = False
     surveyed, shares = _survey(scores, rest, HEAD)
-    rows = np.concatenate([top, surveyed])
+    others, other_shares = _survey(scores, free & apart, SURVEY)
+    rows = np.concatenate([top, surveyed, others])
     points = np.concatenate([marked, normaliser_of(space).place(space.vectors[rows])])
     cosines = points @ points.T
     links = _links(cosines)
     degrees = np.maximum(np.bincount(links[0], minlength=len(points)), 1).astype(float)
-    stands_for = np.concatenate([np.ones(len(top)), shares])
+    stands_for = np.concatenate([np.ones(len(top)), shares, other_shares])
     return Pool(rows, stands_for, points, cosines, links, degrees)
 
 

@@ -12,7 +12,6 @@ TYPED, POINTED, NOUN, REGION = 0.06, 0.07, 0.05, 0.03
 """How much the chance of a yes rises with each standard deviation of fit to each of these."""
 WHOLE_SHARE = 1 / 3
 """Of the weight of words; the rest is the best region's."""
-AVOIDED_SHARE = 0.6
 
 
 def prior_of(evidence: Evidence, points: Points, guesses: bool) -> Linear:
@@ -24,9 +23,8 @@ def prior_of(evidence: Evidence, points: Points, guesses: bool) -> Linear:
         whole[:] += weight * of_whole
         region[:] += weight * of_region
 
-    for text, weight in ((evidence.wanted, TYPED), (evidence.avoided, -AVOIDED_SHARE * TYPED)):
-        if text is not None:
-            add_words(text[evidence.space.blocks["words"]], weight)
+    if evidence.wanted is not None:
+        add_words(evidence.wanted[evidence.space.blocks["words"]], TYPED)
     phrase, phrase_weight = evidence.phrase, 0.0
     if phrase and len(phrase.pieces) > 1:
         phrase_weight = (

@@ -1,7 +1,8 @@
-"""The selector: the photos whose answers are most in doubt, and unlike those already seen.
+"""The selector: photos that show where the matches end, and are unlike those already seen.
 
-A photo is worth its ambiguity, p(1 − p), times the variance that the marks and the round's other
-questions have left there. Once the line is sure, that aims at the likeliest matches below it.
+Each question takes its own quantile of the posterior over that end, so a first round reaches from
+the top to well past the likely end, and later ones close in. A photo is then worth its ambiguity,
+p(1 − p), times the variance that the marks and the other questions have left there.
 """
 
 import numpy as np
@@ -9,15 +10,25 @@ import numpy as np
 from goed_desktop.arrays import Floats, Ints, Mask
 from goed_desktop.retrieval.auto.blend import chance
 from goed_desktop.retrieval.auto.pool import Pool
-from goed_desktop.retrieval.auto.posterior import posterior_of
+from goed_desktop.retrieval.auto.posterior import Posterior, posterior_of
 from goed_desktop.retrieval.auto.regression import gaussian, inverted
 from goed_desktop.retrieval.evidence import Evidence, Ranking
 from goed_desktop.retrieval.order import best_rows
 from goed_desktop.retrieval.settings import Settings
 
-DESIGN_SIZE = 200
+SHARPNESS = 1.5
+"""Of the slope, so that a question stays near its end."""
+REACH = 1.5
+"""Log-odds by which a round's last question aims below its end."""
 BOLDNESS, MOST_BOLDNESS = 1.5, 3
-"""Log-odds added in choosing questions, for each e-fold by which the yeses outnumber the noes."""
+"""More of those, for each e-fold by which the yeses outnumber the noes: the end is further down."""
+ENOUGH_YESES = 0.6
+"""Without words, a learner that gets a smaller share of yeses needs them more than it needs the
+count, and its questions keep nearer the top."""
+VARIETY = 3
+"""The power of the variance, until a no has shown what looks right and is not."""
+WRITTEN_SHARE = 0.3
+"""Of its worth, what a photo that shows the words keeps for each such question in the round."""
 NOISE = 0.15
 TWIN_COSINE = 0.9
 """Photos more alike than this do not share a round, while there is any other to ask about."""
@@ -27,13 +38,12 @@ def select(
     evidence: Evidence, ranking: Ranking, candidates: Mask, count: int, settings: Settings
 ) -> Ints:
     posterior = posterior_of(evidence, ranking)
-    pool, yes = posterior.pool, evidence.relevant[evidence.rounds > 0]
-    # A run of yeses means that the questions were too safe to show where the matches end.
-    boldness = BOLDNESS * max(np.log((yes.sum() + 1) / ((~yes).sum() + 1)), 0)
-    chances = chance(posterior.log_odds[pool.marks :] + min(boldness, MOST_BOLDNESS))
-    ambiguity = chances * (1 - chances)
-    places = best_rows(ambiguity, candidates[pool.rows], DESIGN_SIZE)
-    rows = pool.rows[places[_design(pool, places, ambiguity[places], min(count, len(places)))]]
+    pool = posterior.pool
+    places = np.flatnonzero(candidates[pool.rows])
+    chances = _chances(evidence, posterior, places, min(count, len(places)))
+    variety = VARIETY if evidence.wanted is not None and evidence.relevant.all() else 1
+    is_written = posterior.written[places] > 0
+    rows = pool.rows[places[_design(pool, places, chances * (1 - chances), is_written, variety)]]
     if len(rows) == count:
         return rows
     others = candidates.copy()
@@ -41,21 +51,44 @@ def select(
     return np.concatenate([rows, best_rows(ranking.scores, others, count - len(rows))])
 
 
-def _design(pool: Pool, places: Ints, ambiguity: Floats, count: int) -> list[int]:
-    nodes = pool.marks + places
-    cosines = pool.cosines[np.ix_(nodes, nodes)]
-    to_marks = gaussian(pool.cosines[: pool.marks, nodes])
-    inverse = inverted(gaussian(pool.cosines[: pool.marks, : pool.marks]), NOISE)
-    covariance = gaussian(cosines) - to_marks.T @ inverse @ to_marks
+def _chances(evidence: Evidence, posterior: Posterior, places: Ints, count: int) -> Floats:
+    """By question and place, from the question that ends the matches soonest."""
+    extent, answers = posterior.extent, evidence.relevant[evidence.rounds > 0]
+    odds = posterior.log_odds[posterior.pool.marks + places]
+    yeses, noes = np.count_nonzero(answers) + 1, np.count_nonzero(~answers) + 1
+    top = extent.weights @ extent.chances[:, places[np.argsort(-odds)[:count]]]
+    share = yeses / (yeses + noes) if len(answers) else (top.sum() + 1) / (count + 2)
+    width = 1 if evidence.wanted is not None else min(share / ENOUGH_YESES, 1)
+    depths = width * ((np.arange(count) + 0.5) / max(count, 1)) ** (1 / width)
+    ends = extent.quantiles(extent.ends, 1 - depths)
+    slope = SHARPNESS * np.exp(extent.weights @ np.log(extent.slopes))
+    boldness = np.clip(BOLDNESS * np.log(yeses / noes), 0, MOST_BOLDNESS)
+    reaches = REACH * depths**5 + boldness * depths
+    looks = chance(slope * (odds - ends[:, None]) + reaches[:, None])
+    chances: Floats = posterior.span[places] * looks + posterior.written[places]
+    return chances
 
-    twins = np.zeros(len(places), bool)
+
+def _design(
+    pool: Pool, places: Ints, ambiguities: Floats, is_written: Mask, variety: int
+) -> list[int]:
+    """GOED's greedy design, with a row of ambiguities for each question."""
+    nodes = pool.marks + places
+    to_marks = gaussian(pool.cosines[: pool.marks, nodes])
+    solved = inverted(gaussian(pool.cosines[: pool.marks, : pool.marks]), NOISE) @ to_marks
+    variances = 1 + NOISE - (to_marks * solved).sum(axis=0)
+    explained, novelty = np.zeros(ambiguities.shape), np.ones(len(places))
     chosen: list[int] = []
-    for _ in range(count):
-        variances = covariance.diagonal() + NOISE
-        worth = ambiguity * variances
-        worth[twins] *= 1e-6
+    for ambiguity, taken in zip(ambiguities, explained, strict=True):
+        worth = ambiguity * variances**variety * novelty
         worth[chosen] = -1
         chosen.append(best := int(worth.argmax()))
-        covariance -= np.outer(covariance[best], covariance[best] / variances[best])
-        twins |= cosines[best] > TWIN_COSINE
+        cosines = pool.cosines[nodes[best], nodes]
+        covariances = (
+            gaussian(cosines) - to_marks[:, best] @ solved - explained[:, best] @ explained
+        )
+        taken[:] = covariances / max(variances[best], NOISE) ** 0.5
+        variances = np.maximum(variances - taken**2, NOISE)
+        novelty[cosines > TWIN_COSINE] *= 1e-12
+        novelty[is_written & is_written[best]] *= WRITTEN_SHARE
     return chosen

@@ -100,7 +100,7 @@ def _split(text: str, known: Vocabulary, plain: str) -> Parsed:
 
 def _hides_the_phrase(chips: tuple[Chip, ...], phrase: str, known: Vocabulary) -> bool:
     """As the year would hide a scan with the keyword "Class of 2012"."""
-    holding = known.finder.described_as(phrase)
+    holding = known.finder.described_as(phrase) | known.finder.showing(phrase)
     scope = with_chips(Scope(offline=True), chips)
     return bool(holding.any() and (holding & ~scope.allows(known.photos)).any())
 

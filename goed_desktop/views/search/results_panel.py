@@ -151,7 +151,9 @@ class ResultsPanel(QWidget):
         outcome = results.outcome if results.tiles is self.grid.tiles else None
         if outcome and outcome.described is not None and outcome.described[row]:
             field = outcome.corpus.photos.finder.field_holding(outcome.basis.text, row)
-            return "Text" if field is None else field.name.capitalize()
+            return field.name.capitalize() if field is not None else ""
+        if outcome and outcome.evidence.written is not None and outcome.evidence.written[row]:
+            return "Text"
         hash = self.grid.tiles.hash(tile)
         return "New" if hash in results.new or hash in results.joined else ""
 
@@ -288,8 +290,17 @@ class ResultsPanel(QWidget):
             heading = "No more found" if found else "Nothing like that found"
             hint = "  ·  ".join(filter(None, [*(notes or ["These are the closest."]), unread]))
             return heading + " yet" * bool(estimated), hint
+        if query.cut or query.is_list or not results.files:
+            return count, hint
+        if (likely := results.outcome.count_range) is None:
+            return "Best photos first", hint or "Answer a round to learn how many there are."
         hint = "  ·  ".join(filter(None, [_hidden(results.outcome), hint]))
-        return (count if query.cut or len(self.matches) < 2 else f"About {count}"), hint
+        least, most = map(_rounded, likely)
+        if likely[0] == likely[1] == len(self.matches):
+            return count, hint
+        if results.outcome.settled or least == most:
+            return f"About {count}", hint
+        return f"Probably {least:,} to {counted(most, 'match', 'matches')}", hint
 
     def _why_empty(self) -> str:
         library, query, results = self._library, self._search.query, self._model.results
@@ -325,10 +336,14 @@ class ResultsPanel(QWidget):
             )
 
 
+def _rounded(count: float) -> int:
+    return round(float(f"{count:.2g}"))
+
+
 def _hidden(outcome: Outcome | None) -> str:
     if not outcome or outcome.hidden is None:
         return ""
-    count = round(float(f"{outcome.hidden:.2g}"))
+    count = _rounded(outcome.hidden)
     return f"About {count:,} more may be hiding" if count else "Probably no more are hiding"
 
 
