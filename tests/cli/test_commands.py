@@ -51,7 +51,13 @@ def test_search_indexes_first_and_agrees_with_the_api(run, album, monkeypatch):
     search.mark("fields/00.jpg", True)
     search.mark("boats/01.jpg", False)
     assert lines == [str(match.path) for match in search.results()]
+    outcome = search.outcome()
     assert answer == {
+        "matches": outcome.matches,
+        "count_range": list(outcome.count_range),
+        "hidden": outcome.hidden,
+        "done": False,
+        "nothing_found": False,
         "results": [{"path": str(path), "score": score} for path, score in search.results(5)],
         "ask": list(map(str, search.ask())),
     }

@@ -118,11 +118,11 @@ def test_a_yes_ends_the_claim_that_nothing_was_found(user):
     assert user.heading == "Nothing like that found"
     assert user.window.page.results.hint.text() == "These are the closest."
     user.click(user.results, 0, "yes")
-    assert user.heading == "1 match"
+    assert (user.heading, len(user.matches())) == ("Best photos first", 1)
 
 
 def test_it_does_not_claim_all_while_some_hide(user, album, monkeypatch):
-    monkeypatch.setattr(Outcome, "estimate", Estimate(0, hidden=2.2, settled=True))
+    monkeypatch.setattr(Outcome, "estimate", Estimate(0, False, (12, 16), 2.2, True))
     user.search_like(album / "boats" / "00.jpg")
     assert user.window.page.questions.heading.text() == "You have found nearly all"
     assert "About 2 more" in user.window.page.results.hint.text()
@@ -132,6 +132,7 @@ def test_rounds_show_what_is_new_and_say_when_all_are_found(launch, tmp_path):
     user = launch(make_album(tmp_path / "many", 30))
     user.search_like(tmp_path / "many" / "boats" / "00.jpg")
     panel, grid = user.window.page.questions, user.results
+    assert user.heading == "Best photos first"
     for _ in range(5):
         before = set(user.matches())
         user.answer_round(lambda path: path.parent.name == "boats")
@@ -139,6 +140,7 @@ def test_rounds_show_what_is_new_and_say_when_all_are_found(launch, tmp_path):
         marked = {mark.sample.path for mark in user.query.marks.values()}
         new = {photos.path(row) for row in photos.by_hash.find(list(joined))[0]}
         assert new == set(user.matches()) - before - marked
+        assert "match" in user.heading
         if "found them all" in panel.heading.text():
             break
     assert "found them all" in panel.heading.text() and len(user.matches()) == 30
