@@ -13,7 +13,7 @@ from goed_desktop.arrays import Lookup
 from goed_desktop.arrays.text_search import english_words
 from goed_desktop.library.catalogue import catalogue, changing
 from goed_desktop.library.written import cache
-from goed_desktop.vision.ocr.line import Line
+from goed_desktop.vision.ocr.boxes import Line
 
 PHOTOS, WORDS = sized(100_000, 1200), 40
 TYPED = "the", "total", "station", "international", "parking ticket", "42.50", "东京"

@@ -26,8 +26,7 @@ from goed_desktop.library.features import FEATURES
 from goed_desktop.library.written.phrase import Phrase, searchable
 from goed_desktop.media.decode import decode
 from goed_desktop.media.preview import PREVIEW_SIDE
-from goed_desktop.vision.ocr.networks import Networks
-from goed_desktop.vision.ocr.probes import photo_odds
+from goed_desktop.vision.ocr.networks import Networks, photo_odds
 from goed_desktop.vision.ocr.reader import read
 
 WITH_TEXT = {"receipt": 16, "screenshot": 16, "page": 8, "label": 16, "sign": 150}

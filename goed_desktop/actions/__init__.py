@@ -7,11 +7,10 @@ from goed_desktop.actions.albums import album_folders
 from goed_desktop.actions.desktop import open_photo, show_in_file_manager
 from goed_desktop.actions.export import write_csv, write_new, write_path_list
 from goed_desktop.actions.keywords import write_keyword
-from goed_desktop.actions.preview import Preview, preview
 from goed_desktop.actions.result import ActionResult, Verb
 from goed_desktop.actions.runner import Runner, exclusive_runner
 from goed_desktop.actions.transfer import copy_photos, link_photos, move_photos
-from goed_desktop.actions.trash import trash_photos
+from goed_desktop.actions.trash import Preview, preview, trash_photos
 from goed_desktop.actions.undo import is_unfinished, recover, undo, undoable_actions
 from goed_desktop.base.paths import refuse_package
 

@@ -1,19 +1,21 @@
 """Making one file appear whole under a new name. A taken name raises `FileExistsError`."""
 
+import ctypes
 import errno
 import os
 import shutil
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import xxhash
 
-from goed_desktop.actions.macos import copy_tags, flush
 from goed_desktop.media.hashing import whole_hash
 
 _LONGEST_NAME = 255  # In bytes, on the usual file systems.
+_COPYFILE_XATTR = 1 << 2
 
 
 def numbered(stem: str, number: int, longest_tail: str) -> str:
@@ -136,3 +138,19 @@ def _flush_folder(folder: Path) -> None:
             flush(handle)
         finally:
             os.close(handle)
+
+
+def flush(handle: int) -> None:
+    """`fsync`, which on macOS stops at the drive's own cache unless more is asked for."""
+    os.fsync(handle)
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # Network shares cannot.
+            fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+
+
+def copy_tags(source: Path, target: Path) -> None:
+    """Finder's tags and comments are extended attributes, which `shutil` copies only on Linux."""
+    if sys.platform == "darwin":
+        ctypes.CDLL(None).copyfile(bytes(source), bytes(target), None, _COPYFILE_XATTR)

@@ -10,8 +10,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from goed_desktop.actions import files
-from goed_desktop.actions.change import Change, SystemTrash
-from goed_desktop.actions.folders import Anchor, Unplugged
+from goed_desktop.actions.change import Anchor, Change, SystemTrash, Unplugged
 from goed_desktop.actions.journal import Journal, open_journal
 from goed_desktop.actions.result import ActionResult, Verb
 from goed_desktop.actions.steps import tidy, written_by

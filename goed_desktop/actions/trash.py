@@ -1,7 +1,8 @@
-"""Sending photos to the system's trash."""
+"""Sending photos to the system's trash, and showing first what would go."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 from goed_desktop.actions import files
@@ -11,7 +12,9 @@ from goed_desktop.actions.result import ActionResult, Verb
 from goed_desktop.actions.runner import Runner
 from goed_desktop.actions.sidecars import Sidecars, families
 from goed_desktop.actions.steps import Link, Step, Trash
-from goed_desktop.base.errors import UserError
+from goed_desktop.base.errors import UserError, reason_for
+from goed_desktop.base.paths import refuse_package
+from goed_desktop.base.progress import Progress
 
 
 def trash_photos(
@@ -59,3 +62,32 @@ def refuse_linked(photo: Path, links: Links, going: set[Path]) -> None:
     for link in links.to(files.entry(photo)):
         if link not in going:
             raise UserError(f"{link} is only a link to it, and would be left empty")
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The photos that may be changed, with the companions that only they use."""
+
+    photos: list[Path]
+    companions: list[Path]
+    size: int
+    """Of both, in bytes."""
+    refused: list[tuple[Path, str]]
+
+
+def preview(paths: list[Path], link_folders: Iterable[str], progress: Progress) -> Preview:
+    """A photo is refused if a link in one of `link_folders` needs it, as in the trash."""
+    links, going = Links(link_folders, progress), set(map(files.entry, paths))
+    photos, refused, size, sidecars = [], [], 0, Sidecars()
+    for done, photo in enumerate(paths):
+        progress("Looking at", done, len(paths))
+        try:
+            refuse_package(photo.parent)
+            refuse_linked(photo, links, going)
+            sidecars.named_for(photo)  # Its folder may not be readable.
+            size += photo.lstat().st_size
+            photos.append(photo)
+        except (OSError, UserError) as error:
+            refused.append((photo, reason_for(error)))
+    own = [file for file, companion in sidecars.of(photos).items() if not companion.shared]
+    return Preview(photos, own, size + sum(file.lstat().st_size for file in own), refused)

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from goed_desktop.actions.change import Change
-from goed_desktop.actions.folders import Unplugged
+from goed_desktop.actions.change import Change, Unplugged
 from goed_desktop.actions.journal import Action, open_journal
 from goed_desktop.actions.result import ActionResult, Verb
 from goed_desktop.actions.runner import Runner, Task

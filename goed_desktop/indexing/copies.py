@@ -13,8 +13,7 @@ from goed_desktop.indexing.pool import Pool, Task
 from goed_desktop.library.catalogue import Connection, catalogue
 from goed_desktop.library.copies.judge import Judge
 from goed_desktop.library.copies.lookalikes import Crowd, crowds
-from goed_desktop.library.copies.verdicts import Verdict, record
-from goed_desktop.library.copies.videos import confirm_copies
+from goed_desktop.library.copies.verdicts import Verdict, confirm_copies, record
 from goed_desktop.library.photos import Photos
 
 _MOST_THREADS = 4  # Each holds two large images.

@@ -12,10 +12,9 @@ import numpy as np
 from goed_desktop.arrays import Lookup
 from goed_desktop.base.locations import cache_folder
 from goed_desktop.indexing.stages import all_stages
-from goed_desktop.library.cache import mapped
+from goed_desktop.library.cache import checksummed
 from goed_desktop.library.cache.previews import PREVIEWS
-from goed_desktop.library.cache.stills import STILLS
-from goed_desktop.library.cache.storyboard import moment_hash, read_storyboards
+from goed_desktop.library.cache.stills import STILLS, moment_hash, read_storyboards
 from goed_desktop.library.cache.vectors import close_files
 from goed_desktop.library.catalogue import (
     CATALOGUE,
@@ -39,7 +38,7 @@ _NO_PHOTO = tuple(map(int, (State.UNREADABLE, State.IN_CLOUD, State.OTHER, State
 def drop_outdated() -> None:
     """Each cache is named by its kind and version. Other versions of the same kinds go."""
     for name in (CATALOGUE, SNAPSHOTS, PREVIEWS, STILLS, *(each.cache for each in all_stages())):
-        mapped.finish_removing(current := cache_folder() / name)
+        checksummed.finish_removing(current := cache_folder() / name)
         for path in current.parent.glob("*"):
             is_current = path.name.partition(".sqlite")[0] == current.name.removesuffix(".sqlite")
             if _kind(path) == _kind(current) and not is_current:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from goed_desktop.base.locations import cache_folder, models_folder
-from goed_desktop.library.cache import mapped
+from goed_desktop.library.cache import checksummed
 from goed_desktop.library.cache.vectors import close_files
 from goed_desktop.library.features import FEATURES
 from goed_desktop.vision.faces import networks as face_networks
@@ -24,7 +24,7 @@ def clear_cache() -> None:
     close_files()
     shutil.rmtree(cache_folder(), ignore_errors=True)
     for file in cache_folder().glob("vectors/*/*.joblib"):
-        mapped.remove(file)
+        checksummed.remove(file)
 
 
 def model_bytes() -> int:

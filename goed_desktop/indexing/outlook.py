@@ -8,7 +8,7 @@ import numpy as np
 from goed_desktop.base.progress import Progress
 from goed_desktop.indexing.photos import Pass, PhotoPass
 from goed_desktop.indexing.stage import Coverage, Stage
-from goed_desktop.library.cache.storyboard import read_storyboards
+from goed_desktop.library.cache.stills import read_storyboards
 from goed_desktop.library.catalogue import catalogue
 from goed_desktop.library.photos import Photos
 

@@ -21,9 +21,8 @@ from goed_desktop.library.written import cache as written
 from goed_desktop.media.preview import PREVIEW_SIDE
 from goed_desktop.vision.faces import networks as face_networks
 from goed_desktop.vision.faces.description import LARGEST_SIDE, Records, find_faces, glance_side
-from goed_desktop.vision.ocr.line import Line
-from goed_desktop.vision.ocr.networks import Networks
-from goed_desktop.vision.ocr.probes import photo_odds
+from goed_desktop.vision.ocr.boxes import Line
+from goed_desktop.vision.ocr.networks import Networks, photo_odds
 from goed_desktop.vision.ocr.reader import GLANCE_SIDE, read
 
 

@@ -16,13 +16,17 @@ from goed_desktop.base.memory import return_free_memory
 from goed_desktop.indexing.photos import Pass
 from goed_desktop.indexing.pool import Task
 from goed_desktop.indexing.stage import Picture
-from goed_desktop.library.cache.stills import Stills
-from goed_desktop.library.cache.storyboard import moment_hash, read_storyboards, record_storyboard
+from goed_desktop.library.cache.stills import (
+    Stills,
+    moment_hash,
+    read_storyboards,
+    record_storyboard,
+)
 from goed_desktop.library.catalogue import catalogue, changing
 from goed_desktop.library.photos import Photos
 from goed_desktop.library.walk import is_placeholder
 from goed_desktop.media.hashing import hash_of
-from goed_desktop.media.video.storyboard import Storyboard
+from goed_desktop.media.preview import Storyboard
 
 STAGE = "Indexing seconds of video"
 _MOST_OPEN = 4

@@ -1,6 +1,11 @@
-"""The small cached copy of a photo, which thumbnails and all features are made from."""
+"""What stands for a file in the cache: a small copy and, for a video, when its moments are.
 
+Thumbnails and all features are made from that copy, the preview.
+"""
+
+import bisect
 import io
+from dataclasses import dataclass
 
 from PIL import Image, JpegImagePlugin
 
@@ -33,3 +38,17 @@ def open_preview(data: bytes) -> Image.Image:
     except (OSError, SyntaxError, ValueError) as error:
         raise UnreadablePhoto("a damaged preview") from error
     return image
+
+
+@dataclass(frozen=True)
+class Storyboard:
+    """A video's moments, as far as it has been sampled. Times are in seconds."""
+
+    times: tuple[float, ...] = ()
+    spans: tuple[tuple[float, int], ...] = ()
+    """When each stretch starts, and the moment that shows it. A view that returns has several."""
+    reached: float = -1
+    is_complete: bool = False
+
+    def moment_at(self, time: float) -> int:
+        return self.spans[max(0, bisect.bisect(self.spans, (time, len(self.times))) - 1)][1]

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
-from goed_desktop.actions import files, macos, move_photos
+from goed_desktop.actions import files, move_photos
 from goed_desktop.storage.store import Store
 
 
@@ -48,7 +48,7 @@ def test_on_macos_a_photo_leaves_a_disk_once_its_copy_and_tags_are_safe(make, mo
         calls.append((command, photo.exists()))
 
     monkeypatch.setattr(files, "rename_new", across_disks)
-    monkeypatch.setattr(macos, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(files, "sys", SimpleNamespace(platform="darwin"))
     monkeypatch.setattr(ctypes, "CDLL", lambda _: SimpleNamespace(copyfile=copyfile))
     monkeypatch.setitem(sys.modules, "fcntl", SimpleNamespace(fcntl=fcntl, F_FULLFSYNC="flush"))
     files.move_new(photo, photo.with_name("b.jpg"))

@@ -15,7 +15,7 @@ from goed_desktop.library.catalogue import CATALOGUE
 from goed_desktop.library.features import FEATURES
 from goed_desktop.library.written import cache
 from goed_desktop.media.hashing import hash_of
-from goed_desktop.vision.ocr.line import Line
+from goed_desktop.vision.ocr.boxes import Line
 from tests.pictures import save
 
 SECRETS = "Quokka", "Wombat", "Numbat", "Zebrafish"

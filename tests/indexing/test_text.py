@@ -16,7 +16,7 @@ from goed_desktop.indexing.runner import Runner
 from goed_desktop.library.catalogue import catalogue
 from goed_desktop.library.written import cache
 from goed_desktop.media.hashing import hash_of
-from goed_desktop.vision.ocr.line import Line
+from goed_desktop.vision.ocr.boxes import Line
 from tests.writing import written
 
 

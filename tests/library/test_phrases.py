@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from goed_desktop.library.written.highlight import highlight
 from goed_desktop.library.written.phrase import Phrase, searchable
-from goed_desktop.vision.ocr.line import Line
+from goed_desktop.vision.ocr.boxes import Line
 
 
 @pytest.mark.parametrize(

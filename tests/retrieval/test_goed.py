@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from goed_desktop.retrieval.graph import deformation, laplacian
+from goed_desktop.retrieval.kernels import deformation, laplacian
 from goed_desktop.retrieval.marks import unmarked
 from goed_desktop.retrieval.methods import METHODS
 from goed_desktop.retrieval.selectors.design import descend, design, pool_kernel

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 from goed_desktop.models.worker import Worker
 from goed_desktop.views.viewer.text_layer import TextLayer
 from goed_desktop.vision.networks.runtime import Network
-from goed_desktop.vision.ocr.line import Line
+from goed_desktop.vision.ocr.boxes import Line
 from tests.writing import written
 
 LEFT = Qt.MouseButton.LeftButton

@@ -14,6 +14,7 @@ from goed_desktop.base.locations import written_whole
 
 _SUM_BYTES = 8
 _MAPPED_FROM = 1 << 20
+_MARKER = ".removed"
 
 
 def write_bytes(path: Path, data: bytes) -> None:
@@ -77,3 +78,24 @@ def _written(path: Path) -> Iterator[Path]:
         if not (isinstance(error, PermissionError) and path.exists()):
             reason = reason_for(error)
             raise UserError(f"Cannot write the cache in {path.parent}: {reason}") from error
+
+
+def remove(file: Path) -> None:
+    """Windows refuses while any process has it mapped. A marker then hides it until it can go."""
+    try:
+        file.unlink(missing_ok=True)
+    except OSError:
+        with suppress(OSError):
+            Path(f"{file}{_MARKER}").touch(mode=0o600)
+
+
+def finish_removing(folder: Path) -> set[Path]:
+    """Returns the removed files that are still mapped."""
+    left = set()
+    for marker in folder.glob(f"*{_MARKER}"):
+        try:
+            marker.with_suffix("").unlink(missing_ok=True)
+            marker.unlink(missing_ok=True)
+        except OSError:
+            left.add(marker.with_suffix(""))
+    return left

@@ -1,17 +1,51 @@
-"""The cached previews of a video's frames: its moments, and a few more to scrub through."""
+"""What the cache holds of a video: when its moments are, and the previews of its frames.
 
+Each moment is described as a photo is, under a hash of its own. A few more stills serve scrubbing.
+"""
+
+import json
 from contextlib import suppress
+from dataclasses import astuple
 from pathlib import Path
+
+import xxhash
 
 from goed_desktop.base.errors import UnreadablePhoto
 from goed_desktop.base.locations import cache_folder
 from goed_desktop.library.cache import checksummed
+from goed_desktop.library.catalogue import Connection
 from goed_desktop.library.walk import is_local
 from goed_desktop.media.decode import decode
 from goed_desktop.media.hashing import hash_of
-from goed_desktop.media.preview import PREVIEW_SIDE, encode_preview
+from goed_desktop.media.preview import PREVIEW_SIDE, Storyboard, encode_preview
 
 STILLS = "stills-2"
+
+
+def moment_hash(video: int, time: float) -> int:
+    key = f"{video} {round(time * 1000)}".encode()
+    return int.from_bytes(xxhash.xxh3_64_digest(key), signed=True)
+
+
+def read_storyboards(db: Connection, videos: list[int]) -> dict[int, Storyboard]:
+    """By the video's hash, for those that have one."""
+    found = {}
+    for video, text in db.execute(
+        "SELECT hash, storyboard FROM storyboards WHERE hash IN (SELECT value FROM json_each(?))",
+        (json.dumps(videos),),
+    ):
+        times, spans, *progress = json.loads(text)
+        found[video] = Storyboard(tuple(times), tuple(map(tuple, spans)), *progress)
+    return found
+
+
+def record_storyboard(db: Connection, video: int, storyboard: Storyboard) -> None:
+    db.execute("REPLACE INTO storyboards VALUES (?, ?)", (video, json.dumps(astuple(storyboard))))
+    db.execute(
+        "UPDATE folders SET revision = random()"
+        " WHERE id IN (SELECT folder FROM files WHERE hash = ?)",
+        (video,),
+    )
 
 
 class Stills:

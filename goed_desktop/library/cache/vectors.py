@@ -18,7 +18,7 @@ from goed_desktop.arrays.matrix import Matrix
 from goed_desktop.arrays.parts import Areas, Parts
 from goed_desktop.arrays.quantised import Packed, Quantised
 from goed_desktop.base.locations import cache_folder
-from goed_desktop.library.cache import checksummed, mapped
+from goed_desktop.library.cache import checksummed
 from goed_desktop.library.features import Description, Feature
 
 _MERGED_AT_ONCE = 8
@@ -58,7 +58,7 @@ class VectorCache:
 
     def files(self) -> frozenset[tuple[Path, int, int]]:
         """With their sizes and times, so that the value changes whenever the vectors may have."""
-        found, removed = set(), mapped.finish_removing(self.folder)
+        found, removed = set(), checksummed.finish_removing(self.folder)
         for path in set(self.folder.glob("*.joblib")) - removed:
             with suppress(FileNotFoundError):  # Another process is merging it right now.
                 found.add((path, (status := path.stat()).st_size, status.st_mtime_ns))
@@ -109,7 +109,7 @@ class VectorCache:
                     _Shard(*(array[mask] for array, mask in zip(shard, masks, strict=True)))
                 )
                 del shard
-                mapped.remove(file)
+                checksummed.remove(file)
 
     def _write(self, shard: _Shard) -> None:
         if len(shard.hashes):
@@ -126,11 +126,11 @@ class VectorCache:
                 self._write(_Shard(*map(np.concatenate, zip(*shards, strict=True))))
             shards.clear()
             for file in files:
-                mapped.remove(file)
+                checksummed.remove(file)
             for scratch in self.folder.glob("*.tmp"):
                 with suppress(FileNotFoundError):
                     if time.time() - scratch.stat().st_mtime > _ABANDONED_SECONDS:
-                        mapped.remove(scratch)
+                        checksummed.remove(scratch)
 
     def _stored(self) -> _Stored:
         """Checking a file reads all of it, so each is opened once."""

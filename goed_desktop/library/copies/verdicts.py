@@ -1,14 +1,20 @@
 """What the catalogue remembers of comparisons, and the groups of copies that follow from it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import chain, groupby
 from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from goed_desktop.arrays import Ints, Lookup
-from goed_desktop.library.catalogue import Connection, changing
+from goed_desktop.arrays import Ints, Lookup, Mask
+from goed_desktop.base.progress import Progress
+from goed_desktop.library.catalogue import FILE_AT, Connection, catalogue, changing, file_key
+from goed_desktop.library.photos import Photos
+from goed_desktop.library.walk import is_placeholder, stamp_of
+from goed_desktop.media.hashing import whole_hash
 from goed_desktop.vision.copies.lineage import Lineage
 
 LOSSLESS = {b"PNG", b"BMP"}
@@ -70,3 +76,28 @@ def forget_orphans(db: Connection) -> None:
     known = "SELECT digest FROM pictures"
     db.execute(f"DELETE FROM verdicts WHERE copy NOT IN ({known}) OR original NOT IN ({known})")
     db.execute("DELETE FROM compared")
+
+
+def unconfirmed(photos: Photos) -> Mask:
+    """The videos that have not been read in full. Once one has, its digest is of all its bytes."""
+    found: Mask = photos.video & (photos.digest == photos.hash)
+    return found
+
+
+def confirm_copies(photos: Photos, progress: Progress) -> None:
+    """Read in full, once, the videos that share a hash: copies agree in every byte."""
+    rows = np.flatnonzero(photos.video & photos.ready & ~photos.offline)
+    _, group, counts = np.unique(photos.hash[rows], return_inverse=True, return_counts=True)
+    rows = rows[(counts[group] > 1) & unconfirmed(photos)[rows]]
+    for done, path in enumerate(map(photos.path, rows.tolist())):
+        with suppress(OSError):
+            if is_placeholder(status := path.stat()):
+                continue
+            hash = whole_hash(path, partial(progress, "Comparing videos", done, len(rows)))
+            size, modified, *_ = stamp_of(status)
+            with catalogue() as db, changing(db):
+                db.execute(
+                    f"UPDATE files SET whole_hash = :hash WHERE {FILE_AT}"
+                    " AND size = :size AND modified = :modified",
+                    file_key(path) | {"hash": hash, "size": size, "modified": modified},
+                )

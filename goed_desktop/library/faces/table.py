@@ -10,7 +10,7 @@ import numpy as np
 
 from goed_desktop.arrays import Floats, Ints, Lookup, Mask, sums_by
 from goed_desktop.base.progress import Progress, silent
-from goed_desktop.library.cache.storyboard import moment_hash, read_storyboards
+from goed_desktop.library.cache.stills import moment_hash, read_storyboards
 from goed_desktop.library.catalogue import catalogue
 from goed_desktop.library.faces import cache
 from goed_desktop.library.photos import Photos

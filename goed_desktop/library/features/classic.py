@@ -1,5 +1,6 @@
-"""The GOED paper's 631 numbers: 256 colours, 75 edge directions and 300 SIFT visual words.
+"""The papers' features, which need no network.
 
+GOED's are 631 numbers: 256 colours, 75 edge directions and 300 SIFT visual words.
 Each number is the square root of a share. Shares make a photo's size irrelevant, and the root
 keeps a rare bin from deciding every distance once it is scaled to unit variance.
 """
@@ -81,4 +82,28 @@ CLASSIC = Feature(
     size=COLOURS + BLOCKS * DIRECTIONS + VISUAL_WORDS,
     standardised=True,
     describe=classic_numbers,
+)
+
+
+def colour_moments(preview: Image) -> Floats:
+    """TSVM-SAL's: the mean, spread and skew of each CIE-Lab channel."""
+    cv2 = opencv()
+    lab = cv2.cvtColor(np.asarray(preview, np.float32) / 255, cv2.COLOR_RGB2Lab)
+    channels = lab.reshape(-1, 3).T.astype(np.float64, order="C")
+    mean = channels.mean(axis=1)
+    offsets = channels - mean[:, None]
+    squares = offsets * offsets
+    # Roots keep all nine in Lab's own units.
+    spread, skew = np.sqrt(squares.mean(axis=1)), np.cbrt((squares * offsets).mean(axis=1))
+    return np.concatenate([mean, spread, skew])
+
+
+COLOUR_MOMENTS = Feature(
+    name="moments",
+    title="Colour moments",
+    summary="Overall colour and contrast only, as in the TSVM-SAL paper.",
+    version="1",
+    size=9,
+    standardised=True,
+    describe=colour_moments,
 )

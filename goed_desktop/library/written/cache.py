@@ -15,7 +15,7 @@ from goed_desktop.library.catalogue import (
     hashes_in,
 )
 from goed_desktop.library.written.phrase import Phrase, searchable
-from goed_desktop.vision.ocr.line import Line
+from goed_desktop.vision.ocr.boxes import Line
 
 TEXT_CACHE = "text-1.sqlite"
 """Its number changes with the models, the reader and the folding of words."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from goed_desktop.library.written.phrase import Phrase, searchable
-from goed_desktop.vision.ocr.line import Line
+from goed_desktop.vision.ocr.boxes import Line
 
 _LEAD = 10
 """The most characters that an excerpt shows before the words."""

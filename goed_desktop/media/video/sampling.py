@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import islice
 
 import numpy as np
+from PIL import Image
 
 from goed_desktop.arrays import Floats
-from goed_desktop.media.preview import PREVIEW_SIDE, encode_preview, open_preview
-from goed_desktop.media.video.novelty import novelty, thumbnail
+from goed_desktop.base.opencv import opencv
+from goed_desktop.media.preview import PREVIEW_SIDE, Storyboard, encode_preview, open_preview
 from goed_desktop.media.video.skim import skim
-from goed_desktop.media.video.storyboard import Storyboard
 from goed_desktop.media.video.video import Frame, Video
 
 MOST_MOMENTS = 1000
@@ -25,6 +25,10 @@ _BLACK = 20
 _LOOKS_FOR_A_POSTER = 4
 _STILLS = 12
 """Besides its moments, a video keeps about this many frames to scrub through."""
+_THUMBNAIL = 48
+_NOISE = 5
+_CONTRAST_SHARE = 0.3
+"""A pixel has changed if it differs by more than the noise and this share of the contrast."""
 
 
 def sample(
@@ -62,7 +66,9 @@ def sample(
 def poster(video: Video) -> Frame:
     """The frame that stands for a video until it is sampled, and outside any search."""
     early = islice(skim(video), _LOOKS_FOR_A_POSTER)
-    lit = (each for each in early if thumbnail(video.render(each.pixels, 48)).max() > _BLACK)
+    lit = (
+        each for each in early if thumbnail(video.render(each.pixels, _THUMBNAIL)).max() > _BLACK
+    )
     return next(lit, None) or video.first
 
 
@@ -84,3 +90,26 @@ def _repeated(view: Floats, kept: list[Floats]) -> int | None:
 def _allowed(share_played: float) -> int:
     """The cap is released along the way, so that a busy start leaves moments for the end."""
     return int(MOST_MOMENTS * min(1, 0.1 + 0.9 * share_played))
+
+
+def thumbnail(image: Image.Image) -> Floats:
+    small = np.asarray(image.resize((_THUMBNAIL, _THUMBNAIL), Image.Resampling.BOX), np.float32)
+    blurred: Floats = opencv().GaussianBlur(small, (0, 0), 0.8)
+    return blurred
+
+
+def novelty(old: Floats, new: Floats) -> float:
+    """The share of `new` that lies outside `old` or differs from it, once the two are aligned."""
+    cv2 = opencv()
+    tolerance = _NOISE + _CONTRAST_SHARE * min(np.std(each, (0, 1)).mean() for each in (old, new))
+    window = np.sqrt(cv2.createHanningWindow((_THUMBNAIL, _THUMBNAIL), cv2.CV_32F))
+    (x, y), _ = cv2.phaseCorrelate(*(_grey(each) * window for each in (old, new)))
+    shift = np.array([[1, 0, x], [0, 1, y]])
+    panned = cv2.warpAffine(old, shift, (_THUMBNAIL, _THUMBNAIL), borderValue=(-255, -255, -255))
+    changed = (np.abs(new - each).max(axis=2) > tolerance for each in (old, panned))
+    return float(min(map(np.mean, changed)))
+
+
+def _grey(image: Floats) -> Floats:
+    grey: Floats = image.mean(axis=2) - image.mean()
+    return grey

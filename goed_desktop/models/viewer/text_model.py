@@ -13,7 +13,7 @@ from goed_desktop.models.library.library_model import LibraryModel
 from goed_desktop.models.search.search_model import SearchModel
 from goed_desktop.models.worker import Worker
 from goed_desktop.storage.store import Store
-from goed_desktop.vision.ocr.line import Line
+from goed_desktop.vision.ocr.boxes import Line
 
 
 class TextModel(QObject):

@@ -8,7 +8,7 @@ import numpy as np
 
 from goed_desktop.base.progress import Progress, silent
 from goed_desktop.library.catalogue import catalogue, repairing
-from goed_desktop.library.copies.videos import unconfirmed
+from goed_desktop.library.copies.verdicts import unconfirmed
 from goed_desktop.library.photos import Photos
 from goed_desktop.media.contents import tags
 from goed_desktop.organise.clean_up.listing import CLIP, TAKEOUT

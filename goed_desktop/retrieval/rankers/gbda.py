@@ -4,8 +4,7 @@ import numpy as np
 
 from goed_desktop.arrays import Floats
 from goed_desktop.retrieval.evidence import Evidence
-from goed_desktop.retrieval.graph import laplacian, nearest
-from goed_desktop.retrieval.kernels import squared_distances
+from goed_desktop.retrieval.kernels import laplacian, nearest, squared_distances
 from goed_desktop.retrieval.marks import learner
 from goed_desktop.retrieval.rankers.bda import closeness, in_own_span
 from goed_desktop.retrieval.settings import Settings

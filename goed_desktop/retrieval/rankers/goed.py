@@ -8,12 +8,12 @@ import numpy as np
 
 from goed_desktop.arrays import Floats
 from goed_desktop.retrieval.evidence import Evidence
-from goed_desktop.retrieval.expansion import Expansion
-from goed_desktop.retrieval.graph import deformation, laplacian
+from goed_desktop.retrieval.kernels import deformation, laplacian
 from goed_desktop.retrieval.marks import learner, unmarked
 from goed_desktop.retrieval.order import best_rows
 from goed_desktop.retrieval.rankers import ridge
 from goed_desktop.retrieval.settings import Settings
+from goed_desktop.retrieval.shortlist import Expansion
 
 
 @learner

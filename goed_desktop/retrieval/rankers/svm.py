@@ -4,10 +4,10 @@ import numpy as np
 
 from goed_desktop.arrays import Floats, Mask
 from goed_desktop.retrieval.evidence import Evidence
-from goed_desktop.retrieval.expansion import Expansion
 from goed_desktop.retrieval.kernels import Kernel, kernel_for
 from goed_desktop.retrieval.marks import learner
 from goed_desktop.retrieval.settings import Settings
+from goed_desktop.retrieval.shortlist import Expansion
 
 _MOST_STEPS = 200_000
 """Contradictory marks at a high cost can keep the solver busy for minutes."""

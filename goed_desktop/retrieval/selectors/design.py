@@ -13,8 +13,7 @@ import scipy
 
 from goed_desktop.arrays import Floats, Ints, Mask
 from goed_desktop.retrieval.evidence import Evidence, Ranking
-from goed_desktop.retrieval.graph import deformation, laplacian
-from goed_desktop.retrieval.kernels import kernel_for
+from goed_desktop.retrieval.kernels import deformation, kernel_for, laplacian
 from goed_desktop.retrieval.marks import thinned
 from goed_desktop.retrieval.order import best_rows
 from goed_desktop.retrieval.settings import Settings

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from goed_desktop.arrays import Floats, Ints, Mask
-from goed_desktop.library.cache.storyboard import moment_hash, read_storyboards
+from goed_desktop.library.cache.stills import moment_hash, read_storyboards
 from goed_desktop.library.catalogue import catalogue, repairing
 from goed_desktop.library.photos import Photos
-from goed_desktop.media.video.storyboard import Storyboard
+from goed_desktop.media.preview import Storyboard
 
 T = TypeVar("T", bound=np.generic)
 

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from goed_desktop.base.errors import UnreadablePhoto, UserError, reason_for
 from goed_desktop.library.cache.previews import PreviewCache, make_preview
-from goed_desktop.library.cache.stills import Stills
-from goed_desktop.library.cache.storyboard import moment_hash
+from goed_desktop.library.cache.stills import Stills, moment_hash
 from goed_desktop.library.photos import Photos
 from goed_desktop.library.signature import Signature
 from goed_desktop.media.decode import decode

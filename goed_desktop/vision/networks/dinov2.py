@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from goed_desktop.arrays import Floats
-from goed_desktop.vision.networks.clustering import cluster
 from goed_desktop.vision.networks.graph import Affine, Graph, Weights, ints
 from goed_desktop.vision.networks.transformer import (
     LAYERS,
@@ -20,6 +19,7 @@ _MEAN = np.array([0.485, 0.456, 0.406], np.float32)
 _SPREAD = np.array([0.229, 0.224, 0.225], np.float32)
 _PATCH_WEIGHT = 0.6
 """The class token names the subject; the mean patch adds what else is in the frame."""
+_K_MEANS_STEPS = 3
 
 
 def image_tower(path: Path, side: int, regions: int, exact: bool = False) -> bytes:
@@ -66,3 +66,25 @@ def _block(weights: Weights, name: str) -> Block:
         up=layer("mlp.fc1"),
         down=layer("mlp.fc2").scaled(weights[f"{name}.layer_scale2.lambda1"]),
     )
+
+
+def cluster(graph: Graph, tokens: str, count: int) -> str:
+    """A 0/1 matrix of `count` clusters by tokens. A cluster may be empty.
+
+    This is spherical k-means, as a graph so that it runs without the interpreter.
+    The seeds are the most typical token and then, each time, the one least like any seed so far.
+    That gives a small, distinct thing a cluster of its own.
+    """
+    points = graph("LpNormalization", tokens)
+    cosines = graph("Gemm", points, points, transB=1)
+    seed = graph("ArgMax", graph("ReduceSum", cosines, ints(0)), axis=1, keepdims=0)
+    to_seeds = [graph("Gather", cosines, seed)]
+    nearest = to_seeds[0]
+    for _ in range(count - 1):
+        to_seeds.append(graph("Gather", cosines, graph("ArgMin", nearest, axis=1, keepdims=0)))
+        nearest = graph("Max", nearest, to_seeds[-1])
+    members = graph("Hardmax", graph("Concat", *to_seeds, axis=0), axis=0)
+    for _ in range(_K_MEANS_STEPS):
+        centres = graph("LpNormalization", graph("MatMul", members, points))
+        members = graph("Hardmax", graph("Gemm", centres, points, transB=1), axis=0)
+    return members

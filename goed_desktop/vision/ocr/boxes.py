@@ -1,4 +1,6 @@
-"""Slanted boxes: four corners, clockwise, as shares of a photo's width and height."""
+"""Lines of text and their slanted boxes: four corners, as shares of a photo's width and height."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,10 +9,21 @@ from PIL import Image
 from goed_desktop.arrays import Floats, Ints
 from goed_desktop.base.opencv import opencv
 
+Point = tuple[float, float]
 Raster = NDArray[np.uint8]
 
 _WIDEST_STRIP = 100
 """In heights. The recogniser's memory grows with it, so a longer line is squeezed."""
+
+
+class Line(NamedTuple):
+    """What a line says, and where it is."""
+
+    text: str
+    corners: tuple[Point, ...]
+    """Clockwise from the top of its first character, as shares of the photo's width and height."""
+    centres: bytes
+    """How far along the line each character is, from 0 to 255."""
 
 
 def side_lengths(corners: Floats, size: tuple[int, int] = (1, 1)) -> Floats:

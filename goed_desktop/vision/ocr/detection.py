@@ -12,8 +12,7 @@ from PIL import Image
 from goed_desktop.arrays import Floats, Mask
 from goed_desktop.base.opencv import opencv
 from goed_desktop.vision.ocr.boxes import Raster, mean_inside, side_lengths
-from goed_desktop.vision.ocr.networks import CELL, Networks
-from goed_desktop.vision.ocr.probes import cell_odds
+from goed_desktop.vision.ocr.networks import CELL, Networks, cell_odds
 
 BLOCK = 2 * CELL
 """The detector takes sides that are multiples of this."""

@@ -1,5 +1,10 @@
-"""PaddleOCR's two networks, as the RapidOCR package brings them. None of its code is run."""
+"""PaddleOCR's two networks, as the RapidOCR package brings them. None of its code is run.
 
+Two cheap linear probes guess where text is. packaging/fit_text_probes.py fits them.
+"""
+
+import functools
+import json
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from importlib.util import find_spec
@@ -10,6 +15,8 @@ import numpy as np
 from PIL.Image import Image
 
 from goed_desktop.arrays import Floats
+from goed_desktop.arrays.matrix import Matrix
+from goed_desktop.base import locations
 from goed_desktop.base.errors import ModelUnavailable
 from goed_desktop.vision.networks.model import Model
 from goed_desktop.vision.networks.runtime import Network
@@ -108,3 +115,26 @@ def _by_cell(fine: Floats, coarse: Floats) -> Floats:
         fine[..., ::2, ::2] + fine[..., ::2, 1::2] + fine[..., 1::2, ::2] + fine[..., 1::2, 1::2]
     )
     return np.concatenate([pooled[0] / 4, coarse[0]]).transpose(1, 2, 0)
+
+
+def cell_odds(features: Floats) -> Floats:
+    """The log-odds that each cell holds text, be it too small to read, from the detector."""
+    return _log_odds("cells", features)
+
+
+def photo_odds(visual: Floats | Matrix) -> Floats:
+    """The log-odds that each photo holds text, from its `visual` vector."""
+    return _log_odds("photos", visual)
+
+
+def _log_odds(probe: str, points: Floats | Matrix) -> Floats:
+    weights = _weights(probe)
+    odds: Floats = points @ weights[:-1] + weights[-1]
+    return odds
+
+
+@functools.cache
+def _weights(probe: str) -> Floats:
+    return np.array(
+        json.loads(locations.resource("text-probes.json").read_bytes())[probe], np.float32
+    )

@@ -9,8 +9,8 @@ import numpy as np
 
 from goed_desktop.media.decode import decode
 from goed_desktop.media.photo.reader import Decoded
+from goed_desktop.vision.ocr.boxes import Line
 from goed_desktop.vision.ocr.detection import Level
-from goed_desktop.vision.ocr.line import Line
 from goed_desktop.vision.ocr.networks import Networks
 from goed_desktop.vision.ocr.transcript import Transcript
 

@@ -9,6 +9,7 @@ from PIL import Image
 from goed_desktop.arrays import Floats, Mask
 from goed_desktop.base.opencv import opencv
 from goed_desktop.vision.ocr.boxes import (
+    Line,
     Raster,
     mean_inside,
     paint,
@@ -16,7 +17,6 @@ from goed_desktop.vision.ocr.boxes import (
     side_lengths,
     strip,
 )
-from goed_desktop.vision.ocr.line import Line
 from goed_desktop.vision.ocr.networks import STRIP_HEIGHT, Networks, Reading
 
 MOST_BOXES = 3000

@@ -8,9 +8,9 @@ import av
 import pytest
 
 from goed_desktop.base.errors import UnreadablePhoto
+from goed_desktop.media.preview import Storyboard
 from goed_desktop.media.video import container
 from goed_desktop.media.video.sampling import sample
-from goed_desktop.media.video.storyboard import Storyboard
 from goed_desktop.media.video.video import Video
 from tests.video.clips import shots, write, write_tone
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from goed_desktop.media.preview import Storyboard
 from goed_desktop.media.video import sampling
 from goed_desktop.media.video.sampling import sample
-from goed_desktop.media.video.storyboard import Storyboard
 from goed_desktop.media.video.video import Video
 from tests.video.clips import RATE, SIZE, shots, write
 

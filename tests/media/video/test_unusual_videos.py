@@ -6,12 +6,12 @@ import pytest
 
 from goed_desktop import Library
 from goed_desktop.media.decode import decode
+from goed_desktop.media.preview import Storyboard
 from goed_desktop.media.video import joins
 from goed_desktop.media.video.container import Container
 from goed_desktop.media.video.render import Renderer
 from goed_desktop.media.video.sampling import sample
 from goed_desktop.media.video.sound import RATE, Sound
-from goed_desktop.media.video.storyboard import Storyboard
 from goed_desktop.media.video.video import Video
 from tests.pictures import scenery
 from tests.video.clips import SIZE, difference, shots, write, write_tone
