@@ -51,13 +51,13 @@ def draw_topics(figure: FigureBase, report: Report) -> Axes:
     topics = report.split(lambda task: task.topic)
     means = np.transpose([each.mean(metric)[:, -1] for each in topics.values()])
     axes = blank(figure, "", TITLES[metric])
-    width, places = 0.8 / len(means), np.arange(len(topics))
+    width, positions = 0.8 / len(means), np.arange(len(topics))
     bars = [
-        axes.bar(places + (n + 0.5) * width - 0.4, mean, width, color=colour)
+        axes.bar(positions + (n + 0.5) * width - 0.4, mean, width, color=colour)
         for (n, mean), colour in zip(enumerate(means), cycle(COLOURS))
     ]
     names = [printable(name) for name in topics]
-    axes.set_xticks(places, names, rotation=90, fontsize="small", parse_math=False)
+    axes.set_xticks(positions, names, rotation=90, fontsize="small", parse_math=False)
     axes.set(xlim=(-0.6, len(topics) - 0.4), ylim=(0, 1.12))
     axes.grid(False, axis="x")
     _legend(axes, bars, report.labels, ncols=len(bars), loc="upper center")
@@ -82,7 +82,7 @@ def draw_pool(figure: FigureBase, pool: PoolMap) -> Axes:
     axes.set(xticks=[], yticks=[])
 
     def dots(which: Mask, **look: Any) -> object:
-        return axes.scatter(pool.places[which, 0], pool.places[which, 1], **look)
+        return axes.scatter(pool.positions[which, 0], pool.positions[which, 1], **look)
 
     dots(~pool.yes & ~pool.no, s=6, color="#999999", alpha=0.6, linewidths=0)
     looks = zip(enumerate(pool.picks.values()), cycle(COLOURS), cycle(MARKERS))

@@ -21,7 +21,7 @@ class PoolMap:
     """Where the likeliest photos, the marks and the questions lie."""
 
     rows: Ints
-    places: Floats
+    positions: Floats
     """An (x, y) for each of `rows`."""
     yes: Mask
     no: Mask
@@ -44,16 +44,16 @@ def map_pool(evidence: Evidence, picks: Mapping[str, Ints], size: int = 500) -> 
     rows = np.unique(np.concatenate(shown)).astype(int)
     points = evidence.space.vectors[rows].astype(float)
     points -= points.sum(axis=0) / max(len(rows), 1)
-    places = _main_directions(points)
+    positions = _main_directions(points)
     if boundary := has_both_kinds(evidence):
         along = scores[rows, None] - scores[rows].sum() / max(len(rows), 1)
         rest = points - along @ np.linalg.lstsq(along, points)[0]
         # The marks lie far out, and on a linear scale would squeeze the pool into a sliver.
         across = np.arcsinh(scores[rows] / _LINEAR_WITHIN)
-        places = np.c_[across, _main_directions(rest)[:, 0]]
+        positions = np.c_[across, _main_directions(rest)[:, 0]]
     return PoolMap(
         rows,
-        places,
+        positions,
         yes=np.isin(rows, evidence.rows[evidence.relevant]),
         no=np.isin(rows, evidence.rows[~evidence.relevant]),
         picks={label: np.isin(rows, picked) for label, picked in picks.items()},
@@ -67,5 +67,5 @@ def _main_directions(points: Floats) -> Floats:
         return np.zeros((len(points), 2))
     last_two = [len(points) - 2, len(points) - 1]
     variances, components = scipy.linalg.eigh(points @ points.T, subset_by_index=last_two)
-    places: Floats = (components * np.sqrt(np.maximum(variances, 0)))[:, ::-1]
-    return places
+    positions: Floats = (components * np.sqrt(np.maximum(variances, 0)))[:, ::-1]
+    return positions

@@ -64,11 +64,11 @@ def test_the_map_shows_svm_active_on_the_boundary_and_goed_spread_out(corpus):
         search.mark_rows([1, 2, 3, 4], Answer.NO)
         picks[method] = search.ask_rows()
     pool = map_pool(search.outcome().evidence, picks, size=200)
-    goed, active = (abs(pool.places[picked, 0]).mean() for picked in pool.picks.values())
+    goed, active = (abs(pool.positions[picked, 0]).mean() for picked in pool.picks.values())
     assert active < goed / 5
-    assert pool.places[pool.no, 0].max() < 0 < pool.places[pool.yes, 0].min()
+    assert pool.positions[pool.no, 0].max() < 0 < pool.positions[pool.yes, 0].min()
     outlined = plots.draw_pool(Figure(), pool).collections[1].get_offsets()
-    np.testing.assert_array_equal(outlined, pool.places[np.isin(pool.rows, picks["goed"])])
+    np.testing.assert_array_equal(outlined, pool.positions[np.isin(pool.rows, picks["goed"])])
 
 
 @pytest.mark.parametrize("size", [1, 2, 5])
@@ -76,5 +76,5 @@ def test_a_tiny_pool_has_a_map(corpus, size):
     search = Search(corpus.subset(np.arange(size)), Query((corpus.example(9),)))
     for _ in range(2):
         pool = map_pool(search.outcome().evidence, {"auto": search.ask_rows()})
-        assert pool.places.shape == (size, 2) and np.isfinite(pool.places).all()
+        assert pool.positions.shape == (size, 2) and np.isfinite(pool.positions).all()
         search.mark_rows([0], Answer.NO)

@@ -23,10 +23,10 @@ class Highlight(NamedTuple):
 
 def highlight(lines: Sequence[Line], sought: Iterable[str]) -> Highlight | None:
     texts, phrases = [line.text for line in lines], list(map(_phrase, sought))
-    places = sorted({place for phrase in phrases for place in phrase.lines_in(texts)})
-    if not places:
+    indices = sorted({index for phrase in phrases for index in phrase.lines_in(texts)})
+    if not indices:
         return None
-    text = " ".join(texts[place] for place in places[:3])
+    text = " ".join(texts[index] for index in indices[:3])
 
     def is_past(start: int) -> bool:
         rest = searchable([text[start:]])
@@ -34,6 +34,6 @@ def highlight(lines: Sequence[Line], sought: Iterable[str]) -> Highlight | None:
             phrase.is_in(searchable([text])) and not phrase.is_in(rest) for phrase in phrases
         )
 
-    words = bisect(range(len(texts[places[0]])), False, key=is_past) - 1
+    words = bisect(range(len(texts[indices[0]])), False, key=is_past) - 1
     start = 0 if words <= _LEAD else text.find(" ", words - _LEAD, words - 1) + 1 or words - 2
-    return Highlight([lines[place] for place in places], "…" * (start > 0) + text[start:])
+    return Highlight([lines[index] for index in indices], "…" * (start > 0) + text[start:])

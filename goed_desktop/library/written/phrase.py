@@ -57,8 +57,8 @@ class Phrase:
         text = searchable([typed])
         typed_words = _TYPED_WORD.findall(text)
         words = [
-            _word(word, first=place == 0, last=place == len(typed_words) - 1)
-            for place, word in enumerate(typed_words)
+            _word(word, first=index == 0, last=index == len(typed_words) - 1)
+            for index, word in enumerate(typed_words)
         ]
         self._pattern = re.compile(r"\s?".join(word.pattern for word in words) or "(?!)")
         self._reach = len(text) + 2 * len(words) + 2
@@ -79,11 +79,11 @@ class Phrase:
 
     def lines_in(self, lines: Sequence[str]) -> list[int]:
         """Which of the lines hold it, or a part of it."""
-        texts = {place: text for place, line in enumerate(lines) if (text := searchable([line]))}
-        places, ends = list(texts), list(accumulate(len(text) + 1 for text in texts.values()))
+        texts = {index: text for index, line in enumerate(lines) if (text := searchable([line]))}
+        indices, ends = list(texts), list(accumulate(len(text) + 1 for text in texts.values()))
         found: set[int] = set()
         for match in self._pattern.finditer(" ".join(texts.values())):
-            found.update(places[bisect(ends, match.start()) : bisect(ends, match.end()) + 1])
+            found.update(indices[bisect(ends, match.start()) : bisect(ends, match.end()) + 1])
         return sorted(found)
 
 
@@ -100,14 +100,14 @@ def _word(word: str, *, first: bool, last: bool) -> _Word:
     def changed(at: int, to: list[str], drop: int) -> str:
         return gap.join([*letters[:at], *to, *letters[at + drop :]])
 
-    places, start = range(len(letters)), start + _not_another_word(word)
+    indices, start = range(len(letters)), start + _not_another_word(word)
     halves = word[: len(word) // 2].strip(), word[len(word) // 2 :].strip()
     if len(letters) < LONG_WORD:
-        alike = [changed(at, [f"[{s}]"], 1) for at in places for s in _ALIKE if letters[at] in s]
+        alike = [changed(at, [f"[{s}]"], 1) for at in indices for s in _ALIKE if letters[at] in s]
         return _Word(f"{start}(?:{'|'.join([exact, *alike])}){end}", halves)
-    near = [changed(at, [other], 1) for at in places]
+    near = [changed(at, [other], 1) for at in indices]
     if not unspaced:  # There, a missing first or last character would be any shorter word.
-        near += [changed(at, to, drop) for at in places for to, drop in (([], 1), ([other], 0))]
+        near += [changed(at, to, drop) for at in indices for to, drop in (([], 1), ([other], 0))]
     return _Word(f"(?:{exact}|{start}(?:{'|'.join(near)}){end})", halves)
 
 
