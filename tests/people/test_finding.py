@@ -9,9 +9,12 @@ from PIL import Image
 from goed_desktop import Library
 from goed_desktop.base import locations
 from goed_desktop.base.errors import ModelUnavailable
+from goed_desktop.indexing import stage
 from goed_desktop.library.faces.portraits import portrait
+from goed_desktop.media.decode import decode
 from goed_desktop.vision.faces import networks
 from tests.faces import ANNA, BEN, face_file, photo_of
+from tests.writing import written
 
 
 def test_a_close_up_and_a_face_of_40_pixels_are_one_person(shared, face_models, tmp_path):
@@ -48,6 +51,17 @@ def test_a_videos_moments_have_faces(shared, face_models, tmp_path):
     times = {f.path.name: f for f in map(people.faces.__getitem__, people.rows_of(group))}
     assert group.photos == 2 and times["party.mp4"].time >= 4
     assert portrait(times["party.mp4"], 64).size == (64, 64)
+
+
+def test_text_and_faces_share_one_decoding(shared, face_models, tmp_path, monkeypatch):
+    photo = photo_of(shared, 1, ANNA, size=(800, 600))
+    photo.paste(written("Bakery").resize((400, 300)), (380, 280))
+    photo.save(tmp_path / "both.png")
+    decoded = []
+    monkeypatch.setattr(stage, "decode", lambda *given: decoded.append(given) or decode(*given))
+    (library := Library(tmp_path, "text,faces")).index()
+    assert library.inventory().photos.finder.mentioning("bakery").all()
+    assert len(library.people().faces) == len(decoded) == 1
 
 
 def test_a_chosen_folder_is_checked_by_hashes_under_any_names(shared, tmp_path, monkeypatch):

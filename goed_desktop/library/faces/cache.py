@@ -1,11 +1,12 @@
 """The faces that were found, their groups, and what is cached about their names."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 
-from goed_desktop.arrays import Ints, Lookup
+from goed_desktop.arrays import Ints, Lookup, distinct
 from goed_desktop.base.locations import cache_folder
 from goed_desktop.library.cache.erasable import Erasable, revise
 from goed_desktop.library.catalogue import Connection, changing, hashes_in
@@ -24,6 +25,7 @@ CREATE INDEX IF NOT EXISTS regions_by_hash ON regions (hash);
 CREATE TABLE IF NOT EXISTS names (
     person INTEGER PRIMARY KEY, name TEXT, confirmed BLOB, guessed BLOB, denied BLOB);
 """
+_CLEAR = 0.25
 _FILE = Erasable(FACE_CACHE, _SCHEMA)
 
 
@@ -47,15 +49,25 @@ def already_seen() -> Ints:
     return _read(lambda db: hashes_in(db, "seen"), np.zeros(0, np.int64))
 
 
-def with_faces() -> Ints:
-    return _read(lambda db: hashes_in(db, "found"), np.zeros(0, np.int64))
+def with_clear_faces() -> Ints:
+    """The hashes of the pictures that surely show someone: a faint find may be a wheel."""
+    return _with_clear_faces(revision())
+
+
+@lru_cache(maxsize=1)  # Each mark asks again.
+def _with_clear_faces(revision: int) -> Ints:
+    pictures, found, _ = _columns(rows_of("found"))
+    return distinct(pictures[found["weight"] >= _CLEAR])
 
 
 def faces_of(wanted: Lookup) -> tuple[Ints, Records, Ints]:
     """For each face of these pictures: the picture's hash, what was found, and its group."""
     rows = rows_of("found")
     hashes = np.array([row[0] for row in rows], np.int64)
-    rows = [rows[each] for each in np.flatnonzero(wanted.first(hashes) >= 0)]
+    return _columns([rows[each] for each in np.flatnonzero(wanted.first(hashes) >= 0)])
+
+
+def _columns(rows: list[Any]) -> tuple[Ints, Records, Ints]:
     return (
         np.repeat(np.array([row[0] for row in rows], np.int64), [len(r[2]) // 8 for r in rows]),
         np.frombuffer(b"".join(row[1] for row in rows), FOUND),
