@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from goed_desktop.search.outcome import Outcome
     from goed_desktop.search.query.query import Query
 
-_FILTERS = ("since", "until", "place", "mentions", "rating", "only")
+_FILTERS = ("since", "until", "place", "mentions", "rating", "only", "people")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,6 +38,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         add(f"--{name}", type=day, metavar="YYYY-MM-DD", help=f"only photos taken {meaning} a day")
     add("--place", metavar="NAME", help="only photos taken in a town, region or country")
     add("--mentions", metavar="WORDS", help="only photos whose name, caption, tags or text say so")
+    add(
+        "--person",
+        action="append",
+        dest="people",
+        metavar="NAME",
+        help="only photos of this person; repeatable; finds faces, with a download of 11 MB",
+    )
     add("--rating", type=int, metavar="N", help="only photos with at least N stars")
     add("--only", choices=("photos", "videos"), help="leave the other kind out")
     add("--top", type=count, metavar="N", help="print only the best N (default: all)")
@@ -57,7 +64,7 @@ def count(text: str) -> int:
 
 
 def run(args: argparse.Namespace) -> None:
-    from goed_desktop.search.library import Library
+    from goed_desktop.api import Library
 
     library = Library(args.folders, args.features, args.exclude)
     query = _query(args)

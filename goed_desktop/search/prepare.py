@@ -6,9 +6,10 @@ import numpy as np
 
 from goed_desktop.arrays import Ints, Mask
 from goed_desktop.base.errors import UserError
+from goed_desktop.library.faces.cache import with_clear_faces
 from goed_desktop.retrieval.evidence import Evidence
 from goed_desktop.search.corpus.corpus import Corpus
-from goed_desktop.search.corpus.phrases import phrase_of
+from goed_desktop.search.corpus.phrases import names_people, phrase_of
 from goed_desktop.search.query.query import Answer, Mark, Query
 
 
@@ -55,6 +56,7 @@ class Prepared:
             parts={name: each.take(known) for name, each in parts.items()},
             pointed=np.array([bool(sample.box and parts) for sample in samples], bool)[known],
             phrase=phrase,
+            shows_avoided=self._with_faces() if names_people(query.avoid) else None,
             written=self._written(),
             polled=self._polled(training)[known],
         )
@@ -73,6 +75,12 @@ class Prepared:
         answers = np.zeros(len(self.corpus), np.int8)
         answers[rows] = np.array(list(given.values()), np.int8)[places]
         return answers
+
+    def _with_faces(self) -> Mask:
+        photos = self.corpus.photos
+        shows = np.zeros(len(photos), bool)
+        shows[photos.by_hash.find(with_clear_faces())[0]] = True
+        return self.corpus.moments.spread(shows & ~photos.video)
 
     def _training_set(self) -> list[Mark]:
         """The examples and the marks that teach: a mark overrules an example of the same photo."""

@@ -81,3 +81,22 @@ def test_a_chosen_folder_is_checked_by_hashes_under_any_names(shared, tmp_path, 
     shutil.copyfile(shared / "face-models" / describer.name, chosen / describer.name)
     networks.prepare(folder=chosen)
     assert not networks.needs_download()
+
+
+def test_a_found_face_counts_against_a_photo_when_people_are_avoided(shared, face_models, tmp_path):
+    for number, file in enumerate(sorted((shared / "corel80" / "sc_sunset").iterdir())[:6]):
+        photo = Image.open(file).resize((900, 600))
+        if number == 2:
+            photo.paste(Image.open(face_file(shared, ANNA, 1)).resize((56, 50)), (800, 500))
+        photo.save(tmp_path / f"{number}.jpg")
+
+    def score(library, avoid):
+        results = library.search(text="sunset", avoid=avoid).results()
+        return next(each.score for each in results if each.path.name == "2.jpg")
+
+    library = Library(tmp_path, "words")
+    before = [score(library, avoid) for avoid in ("cars or any people", "police")]
+    library.people()
+    assert (
+        score(library, "cars or any people") < before[0] and score(library, "police") == before[1]
+    )

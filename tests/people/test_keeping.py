@@ -48,7 +48,7 @@ def holding(home, data):
     return [path.name for path in home.rglob("*") if path.is_file() and data in path.read_bytes()]
 
 
-def test_the_commands_list_people(family, store, capsys):
+def test_the_commands_list_people_and_find_them(family, store, capsys):
     def run(*words):
         assert main([words[0], str(family), *words[1:], "--json"]) == 0
         return json.loads(capsys.readouterr().out)
@@ -63,6 +63,8 @@ def test_the_commands_list_people(family, store, capsys):
     ben = run("people")["people"][1]
     boxes = {face["path"][-5:]: face["box"] for face in ben["faces"]}
     assert ben["name"] == "Ben" and is_at(boxes["3.jpg"], RIGHT) and is_at(boxes["5.jpg"], LEFT)
+    both = run("search", "--features", "moments", "--person", NAME.upper(), "--person", "Ben")
+    assert sorted(each["path"][-5:] for each in both["results"]) == ["3.jpg", "4.jpg"]
 
 
 def test_nothing_looks_for_faces_unless_asked(family, home):

@@ -17,6 +17,11 @@ _FILLING = (
     "a an the of to my our some front photo photos picture pictures der die das dem den ein eine "
     "einem einer einen el la los las un una de del le les une du des il o os um uma het een"
 )
+_PEOPLE = (
+    "people person persons human humans anyone anybody face faces leute menschen personen "
+    "gesichter gente persona personas caras "
+    "gens personne personnes visages persone pessoa pessoas mensen 人 人物"
+)
 _BETWEEN_CLAUSES = re.compile(
     rf"[,;，、]|\s(?:{_JOINING.replace(' ', '|')})\s|[上里下边]的|[和与在]"
 )
@@ -33,6 +38,12 @@ def phrase_of(text: str) -> Phrase:
     if len(clauses) > _MOST_CLAUSES:
         return Phrase(direction)
     return Phrase(direction, tuple(Phrase(_embedded(c), shortened=_shortened(c)) for c in clauses))
+
+
+def names_people(text: str) -> bool:
+    """Whether it, or one thing that it lists, is people as such, and not some kind of them."""
+    listed = re.split(r"[,;，、]|\s(?:and|or|nor)\s", text[:200].lower())
+    return any(" ".join(_words_of(each)).removeprefix("any ") in _PEOPLE.split() for each in listed)
 
 
 def _words_of(clause: str) -> list[str]:
