@@ -9,13 +9,14 @@ import numpy as np
 import pytest
 from PIL import Image, ImageEnhance
 
-from goed_desktop import Library, Scope
+from goed_desktop import Library, Sample, Scope
 from goed_desktop.actions.names import write_names
 from goed_desktop.api import erase_faces
 from goed_desktop.cli import main
 from goed_desktop.indexing.forgetting import forget
 from goed_desktop.indexing.housekeeping import clear_cache
 from goed_desktop.library.faces.portraits import portrait
+from goed_desktop.library.features import FEATURES
 from goed_desktop.organise.people import edits
 from goed_desktop.search.query.query import Query
 from goed_desktop.storage import backups, schema
@@ -173,3 +174,16 @@ def test_a_store_from_before_people_takes_them(family):
         erase_faces(store)
     with closing(sqlite3.connect(backups.backups()[0])) as db:
         assert db.execute("PRAGMA user_version").fetchone() == (2,)
+
+
+def test_an_exported_search_for_a_person_holds_nothing_of_them(family, store, tmp_path):
+    person = named(store, family).people.persons[0]
+    query = Query((Sample.of(family / "1.jpg"),), scope=Scope(people=NAME))
+    store.add(query, [str(family)], "Hers")
+    Library(family, ["moments"]).index()
+    store.prefer("features", "moments")
+    file = tmp_path / "hers.goedsearch"
+    assert main(["saved", "--export", "Hers", str(file)]) == 0
+    [photo] = json.loads(file.read_text())["photos"]
+    assert person.name not in file.read_text() and not photo["box"]
+    assert {key.partition("-")[0] for key in photo["vectors"]} <= set(FEATURES)
