@@ -36,27 +36,34 @@ _PATHS = {
     "camera": "M4 8h4l1.5-2.5h5L16 8h4v10.5H4zM12 10a3 3 0 1 0 0 6a3 3 0 1 0 0-6",
     "quote": "M4.5 5.5h15v10.5h-8l-4 3.5V16h-3zM8.5 10.7h7",
     "star": "M12 4l2.5 5.3 5.7.7-4.2 4 1.1 5.7-5.1-2.8-5.1 2.8L8 14l-4.2-4 5.7-.7z",
+    "heart": "M12 19.5l-6.8-7a4.3 4.3 0 0 1 6.8-5.2a4.3 4.3 0 0 1 6.8 5.2z",
+    "info": "M12 3.5a8.5 8.5 0 1 0 0 17a8.5 8.5 0 1 0 0-17M12 11v5.5M12 7.8v.1",
+    "expand": "M4.5 9.5v-5h5M14.5 4.5h5v5M19.5 14.5v5h-5M9.5 19.5h-5v-5",
+    "more": "M6 11.4v1.2M12 11.4v1.2M18 11.4v1.2",
     "warning": "M12 4.5l8.5 15h-17zM12 10.5v4M12 17v.1",
 }
 
 
 @cache
-def symbol(name: str, colour: str = _ON_ANY_THEME, weight: float = 1.9) -> QSvgRenderer:
+def symbol(
+    name: str, colour: str = _ON_ANY_THEME, weight: float = 1.9, *, filled: bool = False
+) -> QSvgRenderer:
+    fill = colour if filled else "none"
     return QSvgRenderer(
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">'
-        f'<path d="{_PATHS[name]}" fill="none" stroke="{colour}" stroke-width="{weight}"'
+        f'<path d="{_PATHS[name]}" fill="{fill}" stroke="{colour}" stroke-width="{weight}"'
         ' stroke-linecap="round" stroke-linejoin="round"/></svg>'.encode()
     )
 
 
 @cache
-def icon(name: str, colour: str = _ON_ANY_THEME) -> QIcon:
+def icon(name: str, colour: str = _ON_ANY_THEME, *, filled: bool = False) -> QIcon:
     drawn = QIcon()
     for side in (16, 24, 32, 48):
         pixmap = QPixmap(side, side)
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
-            symbol(name, colour).render(painter)
+            symbol(name, colour, filled=filled).render(painter)
         drawn.addPixmap(pixmap)
         drawn.addPixmap(pixmap, QIcon.Mode.Selected)
     return drawn

@@ -159,7 +159,7 @@ class MainWindow(QMainWindow):
         if self.width() < 1200:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self._split.setSizes([230, 1050])
-        *states, tile_width = self.workspace.store.preference("layout", [170])
+        *states, tile_width = self.workspace.store.preference("layout", [216])
         restorers = self.restoreGeometry, self._split.restoreState, self.page.restoreState
         for restore, state in zip(restorers, states, strict=False):
             restore(QByteArray.fromBase64(state.encode()))

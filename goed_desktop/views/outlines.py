@@ -7,25 +7,28 @@ from PIL import Image, ImageFilter
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
-from goed_desktop.arrays import Mask
+from goed_desktop.arrays import Floats, Mask
 from goed_desktop.arrays.parts import GRID
 from goed_desktop.search.query.sample import Box
 
 POINTED, HOVERED = "#5be39a", "#8fbcff"
 """Bright enough for any photo, in either theme."""
-_SIDE = 6 * GRID
+_SIDE = 96
+_SHADE = QColor(10, 12, 16, 140)
 
 
-def paint_outline(
-    painter: QPainter, frame: QRectF, cells: Mask, colour: str = "white", *, dim: int = 0
-) -> None:
-    """`frame` is where the photo is. With `dim`, the rest of it is darkened by that alpha."""
+def paint_outline(painter: QPainter, frame: QRectF, cells: Mask, colour: str | None = None) -> None:
+    """One smooth shape: drawn in a colour, or else left bright while the rest is dimmed.
+
+    `frame` is where the photo is.
+    """
     placed = QTransform.fromTranslate(frame.x(), frame.y()).scale(frame.width(), frame.height())
-    path = placed.map(_contour(cells.tobytes()))
-    outside = QPainterPath(path)
-    outside.addRect(frame)
-    painter.fillPath(outside, QColor(10, 12, 16, dim))
-    _stroke(painter, path, colour)
+    path = placed.map(_shape(cells.tobytes()))
+    if colour:
+        _stroke(painter, path, colour)
+    elif not path.isEmpty():
+        path.addRect(frame)
+        painter.fillPath(path, _SHADE)
 
 
 def paint_pointer(painter: QPainter, frame: QRectF, box: Box, radius: float) -> None:
@@ -45,16 +48,22 @@ def _stroke(painter: QPainter, path: QPainterPath, colour: str) -> None:
 
 
 @lru_cache(maxsize=64)
-def _contour(cells: bytes) -> QPainterPath:
-    """Smoothed and a little outside the cells, so as to hide nothing; in a unit square."""
+def _shape(cells: bytes) -> QPainterPath:
+    """Around the largest patch of cells and any close to it, with no holes; in a unit square."""
     from contourpy import contour_generator
 
     image = Image.frombytes("L", (GRID, GRID), cells).point(lambda cell: 255 * cell)
-    image = image.resize((_SIDE, _SIDE), Image.Resampling.NEAREST).filter(
-        ImageFilter.GaussianBlur(3)
-    )
+    image = image.resize((_SIDE, _SIDE), Image.Resampling.NEAREST)
+    blurred = np.pad(np.asarray(image.filter(ImageFilter.GaussianBlur(_SIDE / 14))), 1)
     steps = np.clip((np.arange(_SIDE + 2) - 0.5) / _SIDE, 0, 1)
+    lines = contour_generator(steps, steps, blurred).lines(0.35 * blurred.max())
     path = QPainterPath()
-    for line in contour_generator(steps, steps, np.pad(np.asarray(image), 1)).lines(40):
-        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in np.asarray(line).tolist()]))
+    if blurred.any():
+        largest = max(map(np.asarray, lines), key=_area)
+        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in largest.tolist()]))
     return path
+
+
+def _area(loop: Floats) -> float:
+    across, down = loop.T
+    return abs(float(across[:-1] @ down[1:] - across[1:] @ down[:-1])) / 2

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,34 +12,68 @@ from goed_desktop.views.grid.geometry import Geometry
 quick = settings(max_examples=150, deadline=None, derandomize=True)
 
 
+shapes = st.lists(st.sampled_from([0.5, 2 / 3, 0.75, 1, 4 / 3, 1.5, 3]), min_size=1, max_size=60)
+
+
+def edges(shapes):
+    return np.cumsum([0.0, *shapes])
+
+
 @quick
 @given(
-    st.integers(1, 60),
+    shapes,
     st.integers(150, 2000),
-    st.integers(90, 480),
+    st.integers(68, 360),
     st.none() | st.floats(0, 1),
     st.sets(st.integers(0, 59)),
 )
-def test_every_tile_is_found_where_it_is_drawn(count, room, wanted, share, starts):
+def test_every_tile_has_its_shape_and_is_found_where_it_is_drawn(
+    shapes, room, height, share, starts
+):
+    count = len(shapes)
     line = None if share is None else round(share * count)
-    headings = tuple(sorted(start for start in starts if start < (count if line is None else line)))
-    page = Geometry.flowing(count, room, wanted, line, headings)
-    for tile in range(count):
-        rect = page.rect(tile)
+    headings = np.array(sorted(n for n in starts if n < (count if line is None else line)), int)
+    page = Geometry.flowing(edges(shapes), room, height, line, headings)
+    strips = [page.line_rect(), *map(page.heading_rect, range(len(headings)))]
+    rects = [page.rect(tile) for tile in range(count)]
+    for tile, rect in enumerate(rects):
+        assert abs(rect.width() - shapes[tile] * rect.height()) <= 1 + shapes[tile] / 2
         assert page.at(rect.center()) == tile
-        assert tile in page.between(rect.top(), rect.top()) and tile in page.between(
-            0, rect.bottom()
-        )
+        assert tile in page.between(rect.top(), rect.top())
+        assert tile in page.between(0, rect.bottom())
         assert rect.right() < room and rect.bottom() < page.page_height
-        strips = [page.line_rect(), *map(page.heading_rect, range(len(headings)))]
-        assert not any(map(rect.intersects, strips))
-        assert 0 <= page.step(tile, -1) <= tile <= page.step(tile, 1) < count
+        assert not any(map(rect.intersects, strips + rects[:tile]))
+        assert line is None or (rect.top() > strips[0].top()) == (tile >= line)
+        up, down = (rects[page.step(tile, rows)].top() for rows in (-1, 1))
+        assert (up < rect.top() or up == rects[0].top()) and (
+            down > rect.top() or down == rects[-1].top()
+        )
+    assert not any(a.intersects(b) for a, b in combinations(strips, 2))
 
 
 @quick
-@given(st.integers(1, 20), st.integers(900, 3000), st.integers(220, 900))
-def test_a_round_of_questions_fits_in_view(count, width, height):
-    assert Geometry.fitted(count, QSize(width, height)).page_height <= height
+@given(shapes, st.sets(st.integers(0, 59)))
+def test_days_of_any_length_fill_every_row_but_the_last(shapes, starts):
+    headings = np.array(sorted(n for n in starts | {0} if n < len(shapes)))
+    page = Geometry.flowing(edges(np.minimum(shapes, 1.5)), 1600, 130, None, headings)
+    assert all(page.rect(stop - 1).right() >= 1585 for stop in page.starts[1:-1])
+
+
+def test_a_tile_that_joins_far_down_moves_nothing_above():
+    shapes = np.random.default_rng(0).choice([0.75, 1.5], 200).tolist()
+    before, after = (
+        Geometry.flowing(edges(each), 1000, 160, None, np.arange(0))
+        for each in (shapes, [*shapes[:100], 1.5, *shapes[100:]])
+    )
+    assert all(before.rect(tile) == after.rect(tile) for tile in range(92))
+
+
+@quick
+@given(shapes, st.integers(900, 3000), st.integers(220, 900))
+def test_a_round_of_questions_fits_in_view(shapes, width, height):
+    page = Geometry.fitted(edges(shapes[:20]), QSize(width, height))
+    assert page.page_height <= height
+    assert all(0 < page.rect(n).left() < page.rect(n).right() < width for n in range(page.count))
 
 
 @quick

@@ -50,7 +50,6 @@ class _Request:
 @dataclass(frozen=True)
 class _Thumbnail:
     request: _Request
-    hash: int | None
     image: QImage
     when: float = field(default_factory=time.monotonic)
 
@@ -103,7 +102,7 @@ class Thumbnails(QObject):
         key = file, size.width(), size.height(), moment
         made = self._cache.get(key)
         made = None if made and made.is_worth_retrying else made
-        if made and made.request.version == version and hash in (None, made.hash):
+        if made and made.request.version == version and hash in (None, made.request.hash):
             self._cache.move_to_end(key)
             return made.image
         with self._lock:
@@ -146,7 +145,7 @@ class Thumbnails(QObject):
                 if self._closed:
                     return
                 request = self._waiting.popitem()[1]
-            made = _Thumbnail(request, request.hash, QImage())
+            made = _Thumbnail(request, QImage())
             try:
                 made = self._make(request)
             except (OSError, UserError):
@@ -171,8 +170,7 @@ class Thumbnails(QObject):
             image = decode(request.path, int(min(image.size) * stretch) + 1, request.moment).image
         elif stretch > _UNSEEN_STRETCH and preview.info.width > image.width:
             self._enqueue(replace(request, sharp=True))
-        hash = preview.hash if request.hash is None else request.hash
-        return _Thumbnail(request, hash, _tile(image, request))
+        return _Thumbnail(request, _tile(image, request))
 
     def _keep(self, made: _Thumbnail) -> None:
         key = made.request.key
@@ -206,6 +204,8 @@ def tile_scale(size: tuple[int, int], width: int, height: int) -> float:
 
 def _tile(image: Image.Image, request: _Request) -> QImage:
     scale = tile_scale(image.size, request.width, request.height)
+    if request.hash is None:  # Its tile cannot have its shape until it has been read.
+        scale = max(request.width / image.width, request.height / image.height)
     width, height = (max(1, round(side * scale)) for side in image.size)
     picture = to_qimage(image.resize((width, height), Image.Resampling.BICUBIC))
     tile = QImage(request.width, request.height, QImage.Format.Format_ARGB32_Premultiplied)

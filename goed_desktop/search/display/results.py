@@ -10,7 +10,6 @@ import numpy as np
 from goed_desktop.arrays import Floats, Ints, Mask
 from goed_desktop.library.identity import edit_history
 from goed_desktop.library.photos import Photos
-from goed_desktop.media.metadata.fields import DateSource
 from goed_desktop.retrieval.auto import doubted
 from goed_desktop.retrieval.order import best_rows
 from goed_desktop.search.display.tiles import Sort, Tiles, sorted_rows
@@ -109,13 +108,8 @@ class Results:
 
 def browse(photos: Photos, scope: Scope, sort: Sort) -> Results:
     rows = np.flatnonzero(scope.allows(photos)).astype(np.int32)
-    if sort is not Sort.USUAL:
-        return Results(Tiles(photos, sorted_rows(photos, rows, sort)).headed(sort), len(rows))
-    # The order in which undated files were copied means nothing, so each day's go by path.
-    dates = photos.date[rows]
-    dates = np.where(photos.dated_by[rows] == DateSource.FILE, dates // 86400 * 86400, dates)
-    rows = rows[np.argsort(-dates, kind="stable")]
-    return Results(Tiles(photos, rows).headed(Sort.NEWEST), len(rows))
+    sort = Sort.NEWEST if sort is Sort.USUAL else sort
+    return Results(Tiles(photos, sorted_rows(photos, rows, sort)).headed(sort), len(rows))
 
 
 def arranged(results: Results, how: Arrangement, alone: Mask | None = None) -> Results:

@@ -3,18 +3,22 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from goed_desktop.arrays import Ints, Mask
+from goed_desktop.arrays import Floats, Ints, Mask
 from goed_desktop.library.photos import Photos
 from goed_desktop.search.corpus.corpus import Corpus
-from goed_desktop.search.display.timeline import Timeline
+from goed_desktop.search.display.timeline import Timeline, by_date
 from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.query.sample import Sample
+
+_NARROWEST, _WIDEST, _UNREAD = 0.5, 3, 4 / 3
+"""A tile's width over its height."""
 
 
 class Sort(Enum):
@@ -61,6 +65,13 @@ class Tiles:
     def __len__(self) -> int:
         return len(self.rows)
 
+    @cached_property
+    def edges(self) -> Floats:
+        """Where each tile would begin, and the last end, in one row of height 1."""
+        width, height = self.photos.width[self.rows], self.photos.height[self.rows]
+        shapes = np.divide(width, height, out=np.full(len(self), _UNREAD), where=height > 0)
+        return np.concatenate([[0], shapes.clip(_NARROWEST, _WIDEST).cumsum()])
+
     def files_in(self, tile: int) -> int:
         first, last = self.covers.searchsorted(
             self.rows[tile] + np.array([0, 1], self.covers.dtype)
@@ -104,10 +115,12 @@ class Tiles:
         return [s for s in self.samples(self.rows_in(free)) if not query.answer_to(s.hash)]
 
     def headed(self, sort: Sort) -> Self:
-        """With headings, if the tiles above the line are in date order."""
-        if sort not in (Sort.NEWEST, Sort.OLDEST):
-            return self
-        return replace(self, timeline=Timeline.of(self.photos.date[self.rows[: self.line]]))
+        """Ready to lay out, with headings if the tiles above the line are in date order."""
+        tiles = self
+        if sort in (Sort.NEWEST, Sort.OLDEST):
+            tiles = replace(self, timeline=Timeline.of(self.photos, self.rows[: self.line]))
+        _ = tiles.edges  # So that they are computed on the worker.
+        return tiles
 
     def stacked(self, corpus: Corpus, kinds: Ints, opened: frozenset[int]) -> Self:
         """With each stack under its first photo, or, if it has a file in `opened`, beside it.
@@ -156,7 +169,7 @@ def sorted_rows(photos: Photos, rows: Ints, sort: Sort) -> Ints:
         letters = photos.name[rows].view(np.uint8)
         letters[(letters >= ord("A")) & (letters <= ord("Z"))] += ord("a") - ord("A")
         return rows[np.argsort(letters.view(photos.name.dtype), kind="stable")]
-    return rows[np.argsort(photos.date[rows] * (-1 if sort is Sort.NEWEST else 1), kind="stable")]
+    return by_date(photos, rows, newest_first=sort is Sort.NEWEST)
 
 
 def question_tiles(outcome: Outcome, hashes: tuple[int, ...]) -> Tiles:

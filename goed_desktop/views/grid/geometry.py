@@ -1,147 +1,174 @@
 """Where each tile, heading and the cut-off line lie, by arithmetic alone."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
-from functools import cached_property
-from operator import attrgetter
-from typing import NamedTuple, Self
+from dataclasses import dataclass, field
+from typing import Self
 
+import numpy as np
 from PySide6.QtCore import QPoint, QRect, QSize
 
-MARGIN = 14
-GAP = 8
+from goed_desktop.arrays import Floats, Ints
+from goed_desktop.views.grid.rows import row_starts
+
+MARGIN = 10
+GAP = 4
 LINE_HEIGHT = 40
-HEADING_HEIGHT = 34
-_SMALLEST = 56
+HEADING_HEIGHT = 26
+_DAY_GAP = 10
+"""More room between two headings' tiles, where they share a row."""
+_LOWEST = 42
+_TALLEST, _TALLEST_LAST = 1.8, 1.35
+"""How much a row may grow to fill the width, and the last one."""
 
 
-class _Section(NamedTuple):
-    """Tiles that start a new row."""
-
-    start: int
-    stop: int
-    row: int
-    top: int
-    edge: int
-    """Where the section above ends, for the pointer."""
+def _none() -> Ints:
+    return np.arange(0)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Geometry:
-    """In the coordinates of the whole scrolled page. The line and each heading start a new row."""
+    """Justified rows, in the coordinates of the whole scrolled page.
 
-    count: int = 0
-    columns: int = 1
-    width: int = _SMALLEST
-    height: int = _SMALLEST
+    A tile's shape is its width over its height, and `edges` is the running sum of the shapes.
+    """
+
+    edges: Floats = field(default_factory=lambda: np.zeros(1))
+    starts: Ints = field(default_factory=lambda: np.zeros(1, int))
+    """Each row's first tile, and then the number of tiles."""
+    tops: Ints = field(default_factory=_none)
+    heights: Floats = field(default_factory=lambda: np.zeros(0))
+    room: int = 0
+    height: int = _LOWEST
+    """That of a typical row."""
     line: int | None = None
-    left: int = MARGIN
-    headings: tuple[int, ...] = ()
+    headings: Ints = field(default_factory=_none)
     """The first tile under each."""
+    is_centred: bool = False
 
     @classmethod
     def flowing(
-        cls,
-        count: int,
-        available: int,
-        wanted: int,
-        line: int | None,
-        headings: tuple[int, ...] = (),
+        cls, edges: Floats, available: int, height: int, line: int | None, headings: Ints
     ) -> Self:
-        """Tiles near the wanted width that fill each row."""
-        available -= 2 * MARGIN - GAP
-        columns = max(1, round(available / (wanted + GAP)))
-        width = max(_SMALLEST // 2, available // columns - GAP)
-        return cls(count, columns, width, width * 3 // 4, line, headings=headings)
+        """Rows near the wanted height that fill the width. The line starts a new one."""
+        room = max(_LOWEST, available - 2 * MARGIN)
+        starts = row_starts(edges, room / (height + GAP), headings, line)
+        gaps, above = GAP * (np.diff(starts) - 1), np.zeros(len(starts), int)
+        headed = starts.searchsorted(headings, "right") - 1
+        np.add.at(gaps, headed[starts[headed] != headings], _DAY_GAP)
+        heights = np.maximum(1, (room - gaps) / np.diff(edges[starts]))
+        is_last = (starts[1:] == line) | (starts[1:] == starts[-1])
+        heights[heights > np.where(is_last, _TALLEST_LAST, _TALLEST) * (height + GAP)] = height
+        above[headed] = HEADING_HEIGHT
+        if line is not None:
+            above[starts.searchsorted(line)] += LINE_HEIGHT
+        taken = np.rint(heights).astype(int) + GAP
+        tops = GAP + np.cumsum(taken + above[:-1]) - taken
+        return cls(edges, starts, tops, heights, room, height, line, headings)
 
     @classmethod
-    def fitted(cls, count: int, available: QSize) -> "Geometry":
-        """The tiles that show all at once, with a 4:3 photo at its largest."""
+    def fitted(cls, edges: Floats, available: QSize) -> "Geometry":
+        """The highest rows that show every tile at once."""
+        room = available.width() - 2 * MARGIN
 
         def with_rows(rows: int) -> "Geometry":
-            columns = max(1, -(-count // rows))
-            widest = (available.width() - 2 * MARGIN + GAP) // columns - GAP
-            height = min((available.height() - GAP) // rows - GAP, widest)
-            width = min(widest, height * 3 // 2)
-            left = (available.width() - columns * (width + GAP) + GAP) // 2
-            return cls(count, columns, width, height, left=left)
+            starts = row_starts(edges, edges[-1] / rows, _none(), None)
+            widest = (room - GAP * (np.diff(starts) - 1)) / np.diff(edges[starts])
+            height = int(min(widest.min(), (available.height() - GAP) // len(widest) - GAP))
+            tops, heights = GAP + np.arange(len(widest)) * (height + GAP), np.ones_like(widest)
+            return cls(edges, starts, tops, heights * height, room, height, is_centred=True)
 
-        best = max(
-            map(with_rows, range(1, 7)), key=lambda each: min(3 * each.width, 4 * each.height)
-        )
-        return (
-            best
-            if best.width >= _SMALLEST
-            else cls.flowing(count, available.width(), _SMALLEST, None)
-        )
+        best = max(map(with_rows, range(1, 7)), key=lambda each: each.height) if edges[-1] else None
+        if best and best.height >= _LOWEST:
+            return best
+        return cls.flowing(edges, available.width(), _LOWEST, None, _none())
+
+    @property
+    def count(self) -> int:
+        return len(self.edges) - 1
+
+    @property
+    def width(self) -> int:
+        """That of a typical tile."""
+        return self.height * 4 // 3
 
     @property
     def pitch(self) -> int:
         return self.height + GAP
 
     @property
+    def columns(self) -> int:
+        """How many tiles the first row has."""
+        return int(self.starts[1]) if self.count else 1
+
+    @property
     def page_height(self) -> int:
-        last = self._sections[-1]
-        return last.top + self._rows_in(last) * self.pitch
+        is_last = self.line == self.count
+        return self._bottom(len(self.tops) - 1) + GAP + LINE_HEIGHT * is_last
 
     def rect(self, tile: int) -> QRect:
-        section = self._section("start", tile)
-        row, column = divmod(tile - section.start, self.columns)
-        left = self.left + column * (self.width + GAP)
-        return QRect(left, section.top + row * self.pitch, self.width, self.height)
+        if not self.count:
+            return QRect()
+        row = self._row_of(tile)
+        first, stop = self.starts[row : row + 2].tolist()
+        height = float(self.heights[row])
+
+        def span(end: int) -> float:
+            """From the row's start to the right of the tile before `end`."""
+            days = self.headings.searchsorted(end) - self.headings.searchsorted(first + 1)
+            gaps = GAP * (end - first - 1) + _DAY_GAP * days
+            return float((self.edges[end] - self.edges[first]) * height + gaps)
+
+        right = MARGIN + span(tile + 1) + ((self.room - span(stop)) / 2 if self.is_centred else 0)
+        left = round(right - float(self.edges[tile + 1] - self.edges[tile]) * height)
+        return QRect(left, int(self.tops[row]), max(1, round(right) - left), round(height))
 
     def line_rect(self) -> QRect:
-        return QRect() if self.line is None else self._strip_above(self.line, LINE_HEIGHT)
+        if self.line is None:
+            return QRect()
+        above = self._row_of(self.line - 1) if self.line else -1
+        return QRect(MARGIN, self._bottom(above) + GAP // 2, self.room, LINE_HEIGHT)
 
     def heading_rect(self, heading: int) -> QRect:
-        return self._strip_above(self.headings[heading], HEADING_HEIGHT)
+        """As wide as its tiles in the first row that has any."""
+        tile, *following = self.headings[heading : heading + 2].tolist()
+        first, stop = self.rect(tile), int(self.starts[self._row_of(tile) + 1])
+        is_shared = following and following[0] < stop
+        right = self.rect(following[0]).left() - GAP if is_shared else MARGIN + self.room
+        return QRect(
+            first.left(), first.top() - HEADING_HEIGHT, right - first.left(), HEADING_HEIGHT
+        )
 
     def nearest(self, point: QPoint) -> int:
         """The tile at a point, or else the closest one before it."""
-        section = self._section("edge", point.y())
-        row = (point.y() - section.top + GAP // 2) // self.pitch
-        column = min(max(0, (point.x() - self.left) // (self.width + GAP)), self.columns - 1)
-        tile = min(
-            max(section.start, section.start + row * self.columns + column), section.stop - 1
-        )
-        return min(max(0, tile), self.count - 1)
+        return self._in_row(self._row_at(point.y()), point.x()) if self.count else -1
 
     def at(self, point: QPoint) -> int | None:
         tile = self.nearest(point)
-        return tile if self.count and self.rect(tile).contains(point) else None
+        return tile if self.rect(tile).contains(point) else None
 
     def between(self, top: int, bottom: int) -> range:
         if not self.count:
             return range(0)
-        return range(self.nearest(QPoint(0, top)), self.nearest(QPoint(1 << 20, bottom)) + 1)
+        return range(self.starts[self._row_at(top)], self.starts[self._row_at(bottom) + 1])
 
-    def step(self, tile: int, rows: int) -> int:
-        """The tile that many rows down, or up."""
-        section = self._section("start", tile)
-        row, column = divmod(tile - section.start, self.columns)
-        row = max(0, section.row + row + rows)
-        section = self._section("row", row)
-        return min(section.start + (row - section.row) * self.columns + column, section.stop - 1)
+    def step(self, tile: int, rows: int, across: int | None = None) -> int:
+        """The tile that many rows down, or up, that lies at `across` or under this one's middle."""
+        if not self.count:
+            return 0
+        row = min(max(0, self._row_of(tile) + rows), len(self.tops) - 1)
+        return self._in_row(row, self.rect(tile).center().x() if across is None else across)
 
-    @cached_property
-    def _sections(self) -> list[_Section]:
-        gaps = {0: 0} | dict.fromkeys(self.headings, HEADING_HEIGHT)
-        gaps |= {} if self.line is None else {self.line: LINE_HEIGHT}
-        sections, row, bottom, starts = [], 0, GAP, sorted(gaps)
-        for start, stop in zip(starts, [*starts[1:], self.count], strict=True):
-            top = bottom + gaps[start]
-            sections.append(_Section(start, stop, row, top, (bottom + top - GAP) // 2))
-            rows = self._rows_in(sections[-1])
-            row, bottom = row + rows, top + rows * self.pitch
-        return sections
+    def _row_of(self, tile: int) -> int:
+        return min(max(0, int(self.starts.searchsorted(tile, "right")) - 1), len(self.tops) - 1)
 
-    def _section(self, measure: str, value: int) -> _Section:
-        after = bisect_right(self._sections, value, key=attrgetter(measure))
-        return self._sections[max(0, after - 1)]
+    def _row_at(self, y: int) -> int:
+        """What lies between two rows, such as a heading, goes with the lower one."""
+        row = max(0, int(self.tops.searchsorted(y, "right")) - 1)
+        return min(row + (y >= self._bottom(row) + GAP // 2), len(self.tops) - 1)
 
-    def _rows_in(self, section: _Section) -> int:
-        return -(-(section.stop - section.start) // self.columns)
+    def _in_row(self, row: int, x: int) -> int:
+        tiles = range(self.starts[row], self.starts[row + 1])
+        return tiles[max(0, bisect_right(tiles, x, key=lambda tile: self.rect(tile).left()) - 1)]
 
-    def _strip_above(self, tile: int, height: int) -> QRect:
-        top = self._section("start", tile).top - GAP // 2 - height
-        return QRect(self.left, top, self.columns * (self.width + GAP) - GAP, height)
+    def _bottom(self, row: int) -> int:
+        return int(self.tops[row]) + round(float(self.heights[row])) if row >= 0 else 0

@@ -15,11 +15,11 @@ from goed_desktop.views.outlines import paint_outline, paint_pointer
 from goed_desktop.views.theme import Colours
 from goed_desktop.views.viewer.text_layer import paint_highlight
 
-RADIUS = 6
-SIMILAR, STACK = "search", "stack"
+RADIUS = 4
+SIMILAR, STACK, HEART = "search", "stack", "heart"
 ANSWERS = {"yes": Answer.YES, "no": Answer.NO, "unsure": Answer.UNSURE}
 _SHADE = QColor(15, 17, 22, 175)
-_SMALL = 120
+_SMALL = 100
 """A narrower tile has smaller badges."""
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
@@ -45,6 +45,7 @@ class TileState:
     """What the stack badge says, if there is one."""
     buttons: tuple[str, ...]
     pointed: str | None
+    favourite: bool = False
     length: str | None = None
     """What a video's badge says."""
     played: float | None = None
@@ -85,8 +86,8 @@ def paint_tile(painter: QPainter, rect: QRect, state: TileState, colours: Colour
             paint_highlight(painter, rect, photo_frame(rect, state.photo), state.highlight)
         painter.setOpacity(1)
         if state.outline is not None:
-            painter.setClipRect(rect.adjusted(1, 1, -1, -1))
-            paint_outline(painter, photo_frame(rect, state.photo), state.outline, dim=105)
+            painter.setClipRect(rect)
+            paint_outline(painter, photo_frame(rect, state.photo), state.outline)
             painter.setClipping(False)
         if state.box:
             paint_pointer(painter, photo_frame(rect, state.photo), state.box, 7)
@@ -96,9 +97,9 @@ def paint_tile(painter: QPainter, rect: QRect, state: TileState, colours: Colour
     if state.answer is Answer.YES:
         _outline(painter, rect, colours.yes, 3, 1.5)
     if state.selected:
-        _outline(painter, rect, colours.accent, 3, -1.5)
+        _outline(painter, rect, colours.accent, 4, 0)
     if state.focused:
-        _outline(painter, rect, colours.accent if not state.selected else colours.text, 2, -3)
+        _outline(painter, rect, colours.accent if not state.selected else colours.text, 2, -1)
     badge_side, inset = (15, 3) if rect.width() < _SMALL else (20, 5)
     if answer:
         side = badge_side + 2
@@ -125,8 +126,12 @@ def paint_tile(painter: QPainter, rect: QRect, state: TileState, colours: Colour
         painter.restore()
     if state.length is not None:
         _video_badge(painter, rect, state, badge_side, colours)
+    if state.favourite and not state.buttons:
+        middle = rect.bottomRight() - QPoint(badge_side, badge_side) * 0.7
+        symbol(HEART, "#555555", 4).render(painter, _square(middle, badge_side))
+        symbol(HEART, "white", filled=True).render(painter, _square(middle, badge_side))
     for name, spot in spots.items():
-        lit = name in (state.pointed, answer)
+        lit = name in (state.pointed, answer) or (name == HEART and state.favourite)
         _disc(painter, spot, name, getattr(colours, name, colours.accent) if lit else _SHADE)
 
 
@@ -142,13 +147,17 @@ def paint_line(painter: QPainter, rect: QRect, text: str, colours: Colours, *, l
     painter.drawText(pill, _CENTRED, text)
 
 
-def paint_heading(painter: QPainter, rect: QRect, text: str, colours: Colours) -> None:
+def paint_heading(painter: QPainter, rect: QRect, titles: list[str], colours: Colours) -> None:
+    """The first of the titles that fits."""
     painter.save()
     font = painter.font()
     font.setWeight(QFont.Weight.DemiBold)
     painter.setFont(font)
     painter.setPen(QColor(colours.text))
-    painter.drawText(rect.adjusted(1, 0, 0, -3), Qt.AlignmentFlag.AlignBottom, text)
+    metrics, rect = painter.fontMetrics(), rect.adjusted(1, 0, 0, -4)
+    last = metrics.elidedText(titles[-1], Qt.TextElideMode.ElideRight, rect.width())
+    text = next((each for each in titles if metrics.horizontalAdvance(each) <= rect.width()), last)
+    painter.drawText(rect, Qt.AlignmentFlag.AlignBottom, text)
     painter.restore()
 
 

@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from goed_desktop.arrays import Ints, Mask
 from goed_desktop.base.errors import UserError
-from goed_desktop.base.text import printable
 from goed_desktop.models.library.thumbnails import Thumbnails
 from goed_desktop.search.query.query import Answer
-from goed_desktop.views.grid.painting import ANSWERS, SIMILAR, STACK
+from goed_desktop.views.grid.painting import ANSWERS, HEART, SIMILAR, STACK
 from goed_desktop.views.grid.tile_view import AnswerOf, TileView
 from goed_desktop.views.widgets import tooltip
 
@@ -24,6 +23,7 @@ _HINTS = {
     "no": "No (N)",
     "unsure": "Not sure (U)",
     SIMILAR: "Find more like this (F)",
+    HEART: "Favourite (.)",
     STACK: "Copies or a burst of one photo (S)",
 }
 
@@ -41,6 +41,8 @@ class PhotoGrid(TileView):
     part_clicked = Signal(int, float, float)
     """A tile, and shares of its photo's width and height."""
     stack_toggled = Signal(int)
+    favoured = Signal(object)
+    """The samples whose heart was clicked."""
     line_moved = Signal(int)
     """How many tiles the user wants above the line."""
     hovered = Signal(object)
@@ -57,6 +59,8 @@ class PhotoGrid(TileView):
         self.hints = dict(_HINTS)
         self._press: QPoint | None = None
         self._hovered: int | None = None
+        self._column = -1, 0
+        """The tile that Up or Down last led to, and how far across they began."""
         self.viewport().setMouseTracking(True)
 
     def chosen_tiles(self) -> Ints:
@@ -105,19 +109,24 @@ class PhotoGrid(TileView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, here, last = Qt.Key, self.selection.current, len(self.tiles) - 1
         page = max(1, self.viewport().height() // self.page.pitch)
+        rows: dict[int, int] = {
+            key.Key_Up: -1,
+            key.Key_Down: 1,
+            key.Key_PageUp: -page,
+            key.Key_PageDown: page,
+        }
+        across = self._column[1] if self._column[0] == here else self.page.rect(here).center().x()
         targets: dict[int, int] = {
+            **{each: self.page.step(here, count, across) for each, count in rows.items()},
             key.Key_Left: here - 1,
             key.Key_Right: here + 1,
-            key.Key_Up: self.page.step(here, -1),
-            key.Key_Down: self.page.step(here, 1),
-            key.Key_PageUp: self.page.step(here, -page),
-            key.Key_PageDown: self.page.step(here, page),
             key.Key_Home: 0,
             key.Key_End: last,
         }
         if last >= 0 and event.key() in targets:
             self._keyboard_in_use, held = True, event.modifiers()
             target = min(max(0, targets[event.key()]), last)
+            self._column = target if event.key() in rows else -1, across
             self.go_to(target, extend=bool(held & _SHIFT), keep=bool(held & _CONTROL))
         elif self.asks and event.text() in _DIGITS[: last + 1]:
             self.mark(np.array([_DIGITS.index(event.text())]), Answer.YES)
@@ -202,10 +211,12 @@ class PhotoGrid(TileView):
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self._point_at(None)
+            if not QApplication.activePopupWidget():  # A tile's menu is about what is there now.
+                self.catch_up()
         elif isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             tile, spot = self.spot_at(event.pos())
             if tile is not None:
-                name = f"{printable(self.tiles.path(tile).name)}\n{self.note_of(tile)}".strip()
+                name = f"{self.name_of(tile)}\n{self.note_of(tile)}".strip()
                 text = tooltip(self.hints[spot] if spot else name)
                 rect = self.tile_rect(tile)  # Under it, the tip hides no outline and no button.
                 place = self.viewport().mapToGlobal(rect.bottomLeft() - QPoint(0, 12))
@@ -217,6 +228,8 @@ class PhotoGrid(TileView):
         self.selection.current = tile
         if spot == STACK and not self.asks:
             self.stack_toggled.emit(tile)
+        elif spot == HEART:
+            self.favoured.emit(self.tiles.samples(self.tiles.rows_in(np.array([tile]))))
         elif spot == SIMILAR:
             self.go_to(tile, keep=bool(self.selection.mask[tile]))
             self.similar_wanted.emit()

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from goed_desktop.base.text import clock_time, printable
@@ -12,7 +13,7 @@ from goed_desktop.models.library.thumbnails import Thumbnails
 from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.search.query.query import Answer
 from goed_desktop.search.query.sample import Box, Sample
-from goed_desktop.views.grid import painting
+from goed_desktop.views.grid import painting, steadiness
 from goed_desktop.views.grid.frame_scrubber import FrameScrubber
 from goed_desktop.views.grid.geometry import GAP, LINE_HEIGHT, Geometry
 from goed_desktop.views.grid.selection import Selection
@@ -27,6 +28,9 @@ class TileView(QAbstractScrollArea):
     """With `asks`, the tiles are questions: they all fit in view, and have no selection."""
 
     selection_changed = Signal()
+    tiles_shown = Signal()
+    is_square = False
+    """Whether all tiles are, whatever their photos' shapes."""
 
     def __init__(
         self, thumbnails: Thumbnails, name: str, answer_of: AnswerOf, *, asks: bool = False
@@ -39,6 +43,7 @@ class TileView(QAbstractScrollArea):
         self.label_of: Callable[[int], str] = lambda tile: ""
         self.highlight_of: Callable[[int], Highlight | None] = lambda hash: None
         self.box_of: Callable[[int], Box | None] = lambda hash: None
+        self.is_favourite: Callable[[int], bool] = lambda hash: False
         self.line_title = ""
         """What else the line says."""
         self.buttons: tuple[str, ...] = tuple(painting.ANSWERS)
@@ -47,6 +52,8 @@ class TileView(QAbstractScrollArea):
         self.shows_yeses = True
         self.line_is_movable = False
         self._thumbnails, self._wanted_width = thumbnails, 170
+        self._held: Tiles | None = None
+        """What indexing has brought while the pointer was on the photos."""
         self._pointer: QPoint | None = None
         self._dragged_line: int | None = None
         self._keyboard_in_use = False
@@ -61,12 +68,23 @@ class TileView(QAbstractScrollArea):
         thumbnails.loaded.connect(self._show_arrivals)
 
     def show_tiles(self, tiles: Tiles, *, from_top: bool = False) -> None:
-        old, self.tiles = self.tiles, tiles
-        self.selection = Selection(len(tiles)) if from_top else self.selection.carried(old, tiles)
-        self._lay_out()
-        if from_top:
-            self.verticalScrollBar().setValue(0)
-        self.selection_changed.emit()
+        if self._pointer and not from_top and steadiness.is_indexing_news(self.tiles, tiles):
+            self._held, self.tiles = tiles, steadiness.in_old_order(self.tiles, tiles)
+            self.redraw()
+        else:
+            self._adopt(tiles, from_top=from_top)
+
+    def catch_up(self) -> None:
+        """Show what was held back. The user has left the photos, or is scrolling anyway."""
+        if self._held is not None:
+            self._adopt(self._held, from_top=False)
+
+    def prepare(self, tiles: Tiles) -> None:
+        """Have the first picture of these ready, for when they are shown."""
+        if len(tiles):
+            size, ratio = self._page_for(tiles).rect(0).size(), self.devicePixelRatioF()
+            row = int(tiles.rows[0])
+            self._thumbnails.image(tiles.photos, row, size * ratio, painting.RADIUS * ratio)
 
     def set_tile_width(self, width: int) -> None:
         self._wanted_width = width
@@ -78,6 +96,17 @@ class TileView(QAbstractScrollArea):
     def sample(self, tile: int) -> Sample:
         """A video's points at the frame on show."""
         return self._frames.shown(self.tiles.sample(tile))
+
+    def picture(self, tile: int, size: QSize, radius: float) -> QImage | None:
+        photos, row = self.tiles.photos, int(self.tiles.rows[tile])
+        moment = self.sample(tile).time if photos.video[row] else None
+        return self._thumbnails.image(photos, row, size, radius, moment)
+
+    def answer_at(self, tile: int) -> Answer | None:
+        return self.answer_of(self.tiles.hash(tile))
+
+    def name_of(self, tile: int) -> str:
+        return printable(self.tiles.path(tile).name)
 
     def tile_rect(self, tile: int) -> QRect:
         """In the viewport's coordinates."""
@@ -113,6 +142,10 @@ class TileView(QAbstractScrollArea):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._reflow()
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.catch_up()
+        super().wheelEvent(event)
+
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self.redraw()
 
@@ -136,7 +169,7 @@ class TileView(QAbstractScrollArea):
             first, last = (timeline.heading_of(tile) for tile in (shown.start, shown.stop))
             for heading in range(max(0, first), last + 1):
                 rect = self.page.heading_rect(heading).translated(0, -top)
-                painting.paint_heading(painter, rect, timeline.title(heading), theme)
+                painting.paint_heading(painter, rect, timeline.titles(heading), theme)
             line = self.page.line_rect().translated(0, -top)
             if self._dragged_line is not None and self._pointer is not None:
                 line.moveTop(self._pointer.y() - LINE_HEIGHT // 2)
@@ -158,12 +191,14 @@ class TileView(QAbstractScrollArea):
         return tiles, self.selection.current
 
     def _words(self, tile: int) -> str:
-        state, line = self._state(tile, None, None), self.tiles.line
+        state, line, timeline = self._state(tile, None, None), self.tiles.line, self.tiles.timeline
         parts = (
-            printable(self.tiles.path(tile).name),
+            self.name_of(tile),
+            tile < timeline.end and timeline.title(timeline.heading_of(tile)),
             f"{tile + 1:,} of {len(self.tiles):,}",
             state.length is not None and f"video {state.length}",
             state.answer and f"marked {state.answer.name.lower()}",
+            state.favourite and "favourite",
             state.selected and "selected",
             state.highlight and printable(state.highlight.excerpt),
             state.stack and f"stack of {state.stack}",
@@ -183,12 +218,8 @@ class TileView(QAbstractScrollArea):
 
     def _state(self, tile: int, pointed: int | None, spot: str | None) -> painting.TileState:
         photos, row, ratio = self.tiles.photos, int(self.tiles.rows[tile]), self.devicePixelRatioF()
-        size = QSize(round(self.page.width * ratio), round(self.page.height * ratio))
         has_keys = self._keyboard_in_use and self.hasFocus() and tile == self.selection.current
-        answer, has_buttons = (
-            self.answer_of(self.tiles.hash(tile)),
-            tile == pointed or self.shows_buttons,
-        )
+        answer, has_buttons = self.answer_at(tile), tile == pointed or self.shows_buttons
         moment = self.sample(tile).time if photos.video[row] else None
         seconds = float(photos.duration[row])
         length = clock_time(max(1, round(seconds))) if seconds else ""
@@ -196,7 +227,7 @@ class TileView(QAbstractScrollArea):
             length = f"{clock_time(moment)} / {length}"
         is_outlined = (tile == pointed or has_keys) and self._frames.time is None
         return painting.TileState(
-            self._thumbnails.image(photos, row, size, painting.RADIUS * ratio, moment),
+            self.picture(tile, self.page.rect(tile).size() * ratio, painting.RADIUS * ratio),
             answer
             if answer is not Answer.YES or self.shows_yeses or has_buttons or has_keys
             else None,
@@ -211,6 +242,7 @@ class TileView(QAbstractScrollArea):
             stack=self._stack_badge(tile),
             buttons=self.buttons if has_buttons and self._dragged_line is None else (),
             pointed=spot if tile == pointed else None,
+            favourite=self.is_favourite(self.tiles.hash(tile)),
             length=length if photos.video[row] else None,
             played=moment / seconds if moment is not None and seconds and tile == pointed else None,
         )
@@ -227,21 +259,36 @@ class TileView(QAbstractScrollArea):
     def _is_on_line(self, point: QPoint) -> bool:
         return self.line_is_movable and self.page.line_rect().contains(self._on_page(point))
 
+    def _adopt(self, tiles: Tiles, *, from_top: bool) -> None:
+        old, before, shown, bar = self.tiles, self.page, self._in_view(), self.verticalScrollBar()
+        self.tiles, self._held, top = tiles, None, 0 if from_top else bar.value()
+        self.selection = Selection(len(tiles)) if from_top else self.selection.carried(old, tiles)
+        self._lay_out()
+        if top and len(tiles) and not tiles.outcome:  # In a ranking, it is the place that counts.
+            top += steadiness.shift(old, before, tiles, self.page, shown)
+        bar.setValue(top)
+        self.tiles_shown.emit()
+        self.selection_changed.emit()
+
     def _reflow(self) -> None:
         """Lay out again, keeping the first photo in view where it is."""
         bar, before = self.verticalScrollBar(), self.page
-        first = before.nearest(QPoint(0, bar.value()))
+        top, first = bar.value(), before.nearest(QPoint(0, bar.value()))
         self._lay_out()
-        if bar.value() and first >= 0 and before.pitch != self.page.pitch:
-            bar.setValue(self.page.rect(first).top() - GAP)
+        if top and first >= 0:
+            cut = min(top - before.rect(first).top(), self.page.rect(first).height() - 1)
+            bar.setValue(self.page.rect(first).top() + cut)
+
+    def _page_for(self, tiles: Tiles) -> Geometry:
+        size, width = self.viewport().size(), self._wanted_width
+        edges = np.arange(len(tiles) + 1.0) if self.is_square else tiles.edges
+        if self.asks:
+            return Geometry.fitted(edges, size)
+        height = width if self.is_square else width * 3 // 4
+        return Geometry.flowing(edges, size.width(), height, tiles.line, tiles.timeline.starts)
 
     def _lay_out(self) -> None:
-        count, size = len(self.tiles), self.viewport().size()
-        if self.asks:
-            self.page = Geometry.fitted(count, size)
-        else:
-            breaks = self.tiles.line, tuple(self.tiles.timeline.starts.tolist())
-            self.page = Geometry.flowing(count, size.width(), self._wanted_width, *breaks)
+        self.page, size = self._page_for(self.tiles), self.viewport().size()
         bar = self.verticalScrollBar()
         bar.setRange(0, max(0, self.page.page_height - size.height()))
         bar.setEnabled(bar.maximum() > 0)
