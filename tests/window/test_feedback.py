@@ -206,7 +206,7 @@ def test_the_line_can_be_dragged_and_survives_marks_and_restarts(launch, user, a
     QTest.mouseMove(grid.viewport(), below)
     QTest.mouseRelease(grid.viewport(), LEFT, pos=below)
     user.settle()
-    count = 3 + grid.page.columns
+    count = grid.page.between(y := grid.page.rect(3).top(), y).stop
     assert user.heading == f"{count} matches"
     user.click(grid, 23, "no")
     user.quit()

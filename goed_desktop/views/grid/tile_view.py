@@ -284,7 +284,8 @@ class TileView(QAbstractScrollArea):
         edges = np.arange(len(tiles) + 1.0) if self.is_square else tiles.edges
         if self.asks:
             return Geometry.fitted(edges, size)
-        height = width if self.is_square else width * 3 // 4
+        # A ranking is for judging many photos at a glance, so its rows are lower.
+        height = round(width * (0.8 if self.is_square else 0.75 if tiles.line is None else 0.6))
         return Geometry.flowing(edges, size.width(), height, tiles.line, tiles.timeline.starts)
 
     def _lay_out(self) -> None:
