@@ -29,8 +29,8 @@ def sums_by(labels: Ints, vectors: Floats, weights: Floats) -> Floats:
     from scipy.sparse import csr_array
 
     shape = int(labels.max(initial=-1)) + 1, len(labels)
-    places = labels, np.arange(len(labels))
-    sums: Floats = csr_array((weights.astype(vectors.dtype), places), shape) @ vectors
+    indices = labels, np.arange(len(labels))
+    sums: Floats = csr_array((weights.astype(vectors.dtype), indices), shape) @ vectors
     return sums
 
 
@@ -42,19 +42,19 @@ class Lookup:
         self._keys = keys[self._rows]
 
     def find(self, wanted: Ints | list[int]) -> tuple[Ints, Ints]:
-        """Every row that holds a wanted key, and for each the key's place in `wanted`."""
+        """Every row that holds a wanted key, and for each the key's index in `wanted`."""
         keys = np.asarray(wanted, np.int64)
         in_order = np.argsort(keys)  # Searching in order is several times kinder to the cache.
         first, last = np.empty((2, len(keys)), np.intp)
         first[in_order] = np.searchsorted(self._keys, keys[in_order], "left")
         last[in_order] = np.searchsorted(self._keys, keys[in_order], "right")
         counts = last - first
-        places = np.repeat(np.arange(len(keys)), counts)
-        return self._rows[ranges(first, counts)], places
+        indices = np.repeat(np.arange(len(keys)), counts)
+        return self._rows[ranges(first, counts)], indices
 
     def first(self, wanted: Ints | list[int]) -> Ints:
         """The lowest row that holds each wanted key, or -1."""
-        rows, places = self.find(wanted)
+        rows, indices = self.find(wanted)
         lowest = np.full(len(wanted), len(self._keys))
-        np.minimum.at(lowest, places, rows)
+        np.minimum.at(lowest, indices, rows)
         return np.where(lowest < len(self._keys), lowest, -1)

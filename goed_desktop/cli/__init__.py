@@ -27,7 +27,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # Before NumPy loads, to spare it starting threads that search/threads.py would only stop.
+    # Before NumPy loads, to spare it starting threads that retrieval/threads.py would only stop.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if arguments is None and sys.getfilesystemencoding() == "ascii":
         # Most names and words would be lost there, and Python takes UTF-8 mode only at its start.
