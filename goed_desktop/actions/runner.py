@@ -7,8 +7,6 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import FileLock, Timeout
-
 from goed_desktop.actions import files
 from goed_desktop.actions.change import Anchor, Change, SystemTrash, Unplugged
 from goed_desktop.actions.journal import Journal, open_journal
@@ -17,7 +15,7 @@ from goed_desktop.actions.steps import tidy, written_by
 from goed_desktop.base.errors import UserError, reason_for
 from goed_desktop.base.locations import data_folder
 from goed_desktop.base.paths import refuse_package
-from goed_desktop.base.progress import Cancelled, Progress
+from goed_desktop.base.progress import Cancelled, Progress, locked
 from goed_desktop.base.text import printable
 
 
@@ -114,17 +112,9 @@ def exclusive_runner(
 
     Links in `folders`, which are all of the library's, are kept from breaking.
     """
-    lock = FileLock(data_folder() / "journal.lock", timeout=0.1, mode=0o600)
-    while not lock.is_locked:
-        try:
-            lock.acquire()
-        except Timeout:
-            progress("Waiting for another window", 0, 0)
-    try:
-        with open_journal() as journal:
-            yield Runner(journal, trash, folders, progress)
-    finally:
-        lock.release()
+    lock = locked(data_folder() / "journal.lock", progress, "Waiting for another window")
+    with lock, open_journal() as journal:
+        yield Runner(journal, trash, folders, progress)
 
 
 def _anchor(folder: Path) -> Anchor:

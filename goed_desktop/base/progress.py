@@ -1,6 +1,8 @@
 """How long jobs report, pause and stop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 Progress = Callable[[str, int, int], None]
 """Called often with (stage, done, total); total is 0 when unknown.
@@ -15,3 +17,20 @@ class Cancelled(Exception):
 
 def silent(stage: str, done: int, total: int) -> None:
     """The progress callback that does nothing."""
+
+
+@contextmanager
+def locked(path: Path, progress: Progress, waiting: str) -> Iterator[None]:
+    """Hold a lock among processes. The wait for it is reported, and so can be cancelled."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(path, timeout=0.1, mode=0o600)
+    while not lock.is_locked:
+        try:
+            lock.acquire()
+        except Timeout:
+            progress(waiting, 0, 0)
+    try:
+        yield
+    finally:
+        lock.release()

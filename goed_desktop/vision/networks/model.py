@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import xxhash
 
 from goed_desktop.base import locations
 from goed_desktop.base.errors import ModelUnavailable, reason_for
-from goed_desktop.base.progress import Progress, silent
+from goed_desktop.base.progress import Progress, locked, silent
 from goed_desktop.vision.networks.download import Source, fetch
 
 DOWNLOADING = "Downloading the model"
@@ -71,27 +70,12 @@ class Model:
         found = local and {source.name: source.find_in(local) for source in self.sources}
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with self._alone(progress):
+            with locked(self.folder.parent / f"{self.name}.lock", progress, DOWNLOADING):
                 if not is_done():  # Another process may have done it while this one waited.
                     self._write(found or self._download(progress), progress)
         except OSError as error:
             reason = reason_for(error)
             raise ModelUnavailable(f"cannot save the model in {self.folder}: {reason}") from error
-
-    @contextmanager
-    def _alone(self, progress: Progress) -> Iterator[None]:
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(self.folder.parent / f"{self.name}.lock")
-        while not lock.is_locked:
-            try:
-                lock.acquire(timeout=0.2)
-            except Timeout:
-                progress(DOWNLOADING, 0, 0)
-        try:
-            yield
-        finally:
-            lock.release()
 
     def _download(self, progress: Progress) -> dict[str, Path]:
         paths, before = {}, 0
