@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goed_desktop.library.written.highlight import highlight
-from goed_desktop.library.written.phrase import Phrase, searchable
+from goed_desktop.library.written.phrase import Phrase, highlight, searchable
 from goed_desktop.vision.ocr.boxes import Line
 
 

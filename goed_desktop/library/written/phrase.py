@@ -1,14 +1,16 @@
-"""Finds typed words in recognised text, which has mistakes of its own."""
+"""Finds typed words in recognised text, which has mistakes of its own, and tells where they are."""
 
 import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from goed_desktop.arrays.text_search import UNSPACED, english_words, fold
+from goed_desktop.vision.ocr.boxes import Line
 
 LONG_WORD = 6
 """From this many letters, a word is found with one wrong, missing or extra, and within others.
@@ -28,6 +30,8 @@ _AMOUNT = re.compile(
     r"(?![.,]?\d)"
 )
 _TYPED_WORD = re.compile(f"[{UNSPACED}](?: [{UNSPACED}])*|[^ ]+")
+_LEAD = 10
+"""The most characters that an excerpt shows before the words."""
 
 
 def searchable(lines: Iterable[str]) -> str:
@@ -118,3 +122,31 @@ def _not_another_word(word: str) -> str:
     near = {before + letter + after for before, after in cuts for letter in ["", *ascii_lowercase]}
     others = sorted(near & known - {word})
     return rf"(?!(?:{'|'.join(others)})(?![^\s\d]))" if others and word in known else ""
+
+
+_phrase = lru_cache(maxsize=16)(Phrase)
+
+
+class Highlight(NamedTuple):
+    """The lines that hold the words, and the first of them from shortly before the words."""
+
+    lines: list[Line]
+    excerpt: str
+
+
+def highlight(lines: Sequence[Line], sought: Iterable[str]) -> Highlight | None:
+    texts, phrases = [line.text for line in lines], list(map(_phrase, sought))
+    indices = sorted({index for phrase in phrases for index in phrase.lines_in(texts)})
+    if not indices:
+        return None
+    text = " ".join(texts[index] for index in indices[:3])
+
+    def is_past(start: int) -> bool:
+        rest = searchable([text[start:]])
+        return any(
+            phrase.is_in(searchable([text])) and not phrase.is_in(rest) for phrase in phrases
+        )
+
+    words = bisect(range(len(texts[indices[0]])), False, key=is_past) - 1
+    start = 0 if words <= _LEAD else text.find(" ", words - _LEAD, words - 1) + 1 or words - 2
+    return Highlight([lines[index] for index in indices], "…" * (start > 0) + text[start:])

@@ -8,7 +8,7 @@ from goed_desktop.base.progress import Progress
 from goed_desktop.indexing.stage import Coverage
 from goed_desktop.indexing.stages import TEXT
 from goed_desktop.library.written import cache
-from goed_desktop.library.written.highlight import Highlight, highlight
+from goed_desktop.library.written.phrase import Highlight, highlight
 from goed_desktop.models.library.library_model import LibraryModel
 from goed_desktop.models.search.search_model import SearchModel
 from goed_desktop.models.worker import Worker

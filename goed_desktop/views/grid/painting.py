@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
 from goed_desktop.arrays import Mask
-from goed_desktop.library.written.highlight import Highlight
+from goed_desktop.library.written.phrase import Highlight
 from goed_desktop.models.library.thumbnails import tile_scale
 from goed_desktop.search.query.query import Answer
 from goed_desktop.search.query.sample import Box

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QWheelEve
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from goed_desktop.base.text import clock_time, printable
-from goed_desktop.library.written.highlight import Highlight
+from goed_desktop.library.written.phrase import Highlight
 from goed_desktop.models.library.thumbnails import Thumbnails
 from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.search.query.query import Answer

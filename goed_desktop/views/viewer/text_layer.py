@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGraphicsObject, QGraphicsSceneMouseEvent
 
 from goed_desktop.arrays import Floats
 from goed_desktop.base.text import printable
-from goed_desktop.library.written.highlight import Highlight
+from goed_desktop.library.written.phrase import Highlight
 from goed_desktop.vision.ocr.boxes import Line
 
 _MARKER, _SELECTION = QColor(255, 200, 0), QColor(40, 120, 255, 110)
