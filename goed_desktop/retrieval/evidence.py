@@ -7,9 +7,24 @@ import numpy as np
 
 from goed_desktop.arrays import Floats, Ints, Mask
 from goed_desktop.arrays.parts import Parts
+from goed_desktop.base.progress import Progress, silent
 from goed_desktop.retrieval.phrase import Phrase
 from goed_desktop.retrieval.settings import Settings
 from goed_desktop.retrieval.space import Space
+
+
+@dataclass(frozen=True, eq=False)
+class Effort:
+    """How closely a large library is searched: by default, every region is scored."""
+
+    quick: bool = False
+    """Score only a shortlist's regions."""
+    leads: Ints = field(default_factory=lambda: np.empty(0, int))
+    """Rows that did well before. They join the shortlist, whatever their whole vectors say."""
+    progress: Progress = silent
+
+
+EXACT = Effort()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +57,7 @@ class Evidence:
     """The rows that are known to show what the avoided words name."""
     polled: Mask | None = None
     """The points that answer a round of which no question was passed over."""
+    effort: Effort = EXACT
 
     @property
     def is_pointed(self) -> Mask:

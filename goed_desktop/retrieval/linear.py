@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from goed_desktop.arrays import Floats, Ints, Mask
+from goed_desktop.retrieval.evidence import EXACT, Effort
 from goed_desktop.retrieval.normaliser import Normaliser, Points, normaliser_of
 from goed_desktop.retrieval.phrase import Phrase
 from goed_desktop.retrieval.shortlist import through_shortlist
@@ -18,6 +19,15 @@ SHORTLIST = 10_000
 SHORTLIST_SHARE = 0.04
 """Regions are read for at least so many files, and this share of the library."""
 _REGION_GAIN = 4
+
+
+def needs_shortlist(space: Space, allowed: Mask) -> bool:
+    """Whether there are more regions to score than a round has time for."""
+    return bool(space.parts) and int(np.count_nonzero(allowed)) > _shortlist_size(space)
+
+
+def _shortlist_size(space: Space) -> int:
+    return max(SHORTLIST, int(SHORTLIST_SHARE * len(space)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,15 +48,20 @@ class Linear:
         as_one, in_full = self.phrase.fits(files)
         return self.phrase_weight * (as_one - in_full)
 
-    def scores(self, space: Space, allowed: Mask) -> Floats:
-        """Exact for a shortlist. The rest are estimated from their whole vectors."""
-        normaliser = normaliser_of(space)
-        size = max(SHORTLIST, int(SHORTLIST_SHARE * len(space)))
+    def scores(self, space: Space, allowed: Mask, effort: Effort = EXACT) -> Floats:
+        """Exact for the allowed rows, or if `effort` is quick, for a shortlist of them."""
+        normaliser, size = normaliser_of(space), _shortlist_size(space)
         exact = partial(self.exact, normaliser, space)
         if not (normaliser.columns or self.phrase):
             return exact(slice(None))
-        rough = partial(normaliser.along, space, self._summary(normaliser))
-        return through_shortlist(exact, rough, allowed, size)
+        if effort.quick or not needs_shortlist(space, allowed):
+            rough = partial(normaliser.along, space, self._summary(normaliser))
+            return through_shortlist(exact, rough, allowed, size, leads=effort.leads)
+        blocks = []
+        for start in range(0, len(space), size):
+            effort.progress("Looking inside every photo", start, len(space))
+            blocks.append(exact(slice(start, start + size)))
+        return np.concatenate(blocks)
 
     def sample_scores(self, normaliser: Normaliser) -> Floats:
         """Of the files that stand for the library."""

@@ -21,12 +21,18 @@ SHORTLIST_SHARE = 0.015
 
 
 def through_shortlist(
-    exact: Exact, rough: Callable[[], Floats], allowed: Mask, size: int, doublings: int = 0
+    exact: Exact,
+    rough: Callable[[], Floats],
+    allowed: Mask,
+    size: int,
+    doublings: int = 0,
+    leads: Ints | None = None,
 ) -> Floats:
     """Scores for every row: `exact` for the `size` allowed rows that `rough` likes best.
 
     The list doubles, up to `doublings` times, while its second half still adds good rows. The
-    others keep their rough scores, brought to the exact ones' scale.
+    `leads` are exact too. The others keep their rough scores,
+    brought to the exact ones' scale.
     """
     if len(allowed) <= EXACT_UP_TO:
         return exact(slice(None))
@@ -42,6 +48,8 @@ def through_shortlist(
         size *= 2
     estimates = extrapolated(guesses, guesses[rows], scores)
     estimates[rows] = scores
+    if leads is not None and len(missed := np.setdiff1d(leads, rows)):
+        estimates[missed] = exact(missed)
     return estimates
 
 

@@ -57,7 +57,7 @@ def selector_with_regions(selector: Selector) -> Selector:
 def _joined(evidence: Evidence) -> tuple[Floats, Ints, Evidence]:
     space, normaliser = evidence.space, normaliser_of(evidence.space)
     fitted = fit(evidence, guesses=False)
-    rough = fitted.linear.scores(space, evidence.allowed)
+    rough = fitted.linear.scores(space, evidence.allowed, evidence.effort)
     rows = np.union1d(
         best_rows(rough, evidence.allowed, SHORTLIST), evidence.rows[evidence.rows >= 0]
     )

@@ -9,6 +9,7 @@ import numpy as np
 from goed_desktop.arrays import Floats, Ints, Mask
 from goed_desktop.retrieval import auto, prior
 from goed_desktop.retrieval.evidence import Estimate, Evidence, Ranking
+from goed_desktop.retrieval.linear import needs_shortlist
 from goed_desktop.retrieval.prior import LogOdds
 from goed_desktop.retrieval.threads import one_thread
 from goed_desktop.search.corpus.corpus import Corpus
@@ -136,17 +137,29 @@ class Outcome:
     @property
     def absent(self) -> bool:
         is_guess = self.cut is None and self.described is None and not self.basis.is_list
-        return is_guess and self.estimate.absent
+        return is_guess and self.estimate.absent and not self.provisional
 
     @property
     def settled(self) -> bool:
-        return self.estimate.settled and not self.estimated
+        return self.estimate.settled and not (self.estimated or self.provisional)
+
+    @cached_property
+    def provisional(self) -> bool:
+        """Whether only a shortlist's regions were scored, so that a small thing may be missing."""
+        is_quick = self.evidence.effort.quick and not self._is_measured
+        return is_quick and needs_shortlist(self.evidence.space, self.evidence.allowed)
+
+    @property
+    def _is_measured(self) -> bool:
+        """Whether facts or measurements decide, and not vectors."""
+        return isinstance(self.ranking, LogOdds) or self.basis.is_list
 
     @cached_property
     def estimated(self) -> int:
         """How many files were ranked by estimates of their `words` vectors."""
-        is_measured = isinstance(self.ranking, LogOdds) or self.basis.is_list
-        return 0 if is_measured else int(np.count_nonzero(self.corpus.estimated & self.allowed))
+        return (
+            0 if self._is_measured else int(np.count_nonzero(self.corpus.estimated & self.allowed))
+        )
 
     def candidates(self) -> Ints:
         """The hashes of the estimated photos that matter most: the marked, then the best."""

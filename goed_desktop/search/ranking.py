@@ -8,9 +8,12 @@ from functools import partial
 import numpy as np
 
 from goed_desktop.arrays import Ints, Mask
+from goed_desktop.base.progress import Progress, silent
 from goed_desktop.retrieval import prior
+from goed_desktop.retrieval.evidence import Effort
 from goed_desktop.retrieval.marks import unmarked
 from goed_desktop.retrieval.methods import method_named
+from goed_desktop.retrieval.order import best_rows
 from goed_desktop.retrieval.threads import one_thread
 from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.prepare import Prepared
@@ -18,14 +21,31 @@ from goed_desktop.search.query.comparison import Comparison
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.query.ready_made import ready_made
 
+_LEADS = 2_000
 
-def rank(prepared: Prepared, last: Outcome | None = None) -> Outcome:
-    """`last` is used again if only the questions or the user's line have changed since."""
+
+def rank(
+    prepared: Prepared,
+    last: Outcome | None = None,
+    *,
+    quick: bool = False,
+    progress: Progress = silent,
+) -> Outcome:
+    """`last` is used again if only the questions or the user's line have changed since.
+
+    With `quick`, a large library's outcome is `provisional`.
+    """
     corpus, cut = prepared.corpus, prepared.query.cut
     basis = replace(prepared.query, rounds=(), cut=None, comparison=Comparison())
-    if last and last.corpus is corpus and last.basis == basis:
-        return last.with_cut(cut)
-    method, evidence = method_named(basis.method).under(basis.settings), prepared.evidence()
+    effort = Effort(quick, progress=progress)
+    if last and last.corpus is corpus:
+        if last.basis == basis and (quick or not last.provisional):
+            return last.with_cut(cut)
+        if quick:
+            leads = best_rows(last.ranking.scores, last.evidence.allowed, _LEADS)
+            effort = replace(effort, leads=leads)
+    method = method_named(basis.method).under(basis.settings)
+    evidence = replace(prepared.evidence(), effort=effort)
     ranker = method.ranker
     if measured := ready_made(basis.text):
         ranker = partial(prior.rank, corpus.moments.spread(measured.log_odds(corpus.photos)))

@@ -12,6 +12,7 @@ from enum import Flag, auto
 import numpy as np
 
 from goed_desktop.base.errors import UserError
+from goed_desktop.base.progress import Progress, silent
 from goed_desktop.search.corpus.corpus import Corpus
 from goed_desktop.search.display.results import Arrangement, Results
 from goed_desktop.search.display.tiles import Tiles, question_tiles
@@ -34,6 +35,8 @@ class Need(Flag):
     CORPUS = auto()
     ANOTHER_SEARCH = auto()
     FROM_TOP = auto()
+    EXACT = auto()
+    """Every region scored. Otherwise a large library is answered from a shortlist."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +60,8 @@ class Session:
         """What is held back until the user has left the results."""
         self._held = self._unranked = False
         self._computing: Request | None = None
+        self._exact: Shown = {}
+        """An exact pass that came in while the user was among the results."""
 
     @property
     def asking(self) -> bool:
@@ -98,17 +103,27 @@ class Session:
             self._want(Need.LAYOUT)
 
     def request(self) -> Request | None:
-        """What to compute now, unless that is already under way."""
-        if not self.due or self._computing:
+        """What to compute now, unless that is under way. When nothing is due, the exact pass."""
+        need, last = self.due, self.shown
+        if not (need or self._exact) and self._is_provisional:
+            need = Need.RANKING | Need.EXACT
+        if not need or self._computing:
             return None
-        last = {} if Need.CORPUS in self.due else self.shown
-        self._computing = Request(self.due, self.arrangement, last)
+        if self._exact and need is not Need.LAYOUT:
+            last = self._exact
+        self._computing = Request(need, self.arrangement, {} if Need.CORPUS in need else last)
         return self._computing
 
     def receive(self, request: Request, reply: Shown) -> bool | None:
-        """None for a reply that is late or repeated; else whether to show it from the top."""
+        """None for a reply that is not to be shown; else whether to show it from the top."""
         if request is not self._computing:
             return None
+        if Need.EXACT in request.need and (self._held or self._unranked):
+            self._exact, self._computing = reply, None
+            self._waiting |= Need.RANKING
+            return None
+        if request.need is not Need.LAYOUT:
+            self._exact = {}
         from_top = self.asking or Need.FROM_TOP in self.due or not self.shown
         self.shown, self.due, self._computing = reply, Need.NOTHING, None
         return from_top
@@ -116,6 +131,10 @@ class Session:
     @property
     def _is_ranked(self) -> bool:
         return any(each.outcome for each in self.shown.values())
+
+    @property
+    def _is_provisional(self) -> bool:
+        return any(each.outcome and each.outcome.provisional for each in self.shown.values())
 
     def _want(self, need: Need) -> None:
         """Whatever is on its way is outdated now, so the next request covers that too."""
@@ -125,7 +144,11 @@ class Session:
 
 
 def compute(
-    corpus: Corpus, query: Query, last: Results | None = None, need: Need = Need.RANKING
+    corpus: Corpus,
+    query: Query,
+    last: Results | None = None,
+    need: Need = Need.RANKING | Need.EXACT,
+    progress: Progress = silent,
 ) -> Results:
     """One column's ranking, and its questions: new ones if a round has begun."""
     prepared = prepare(corpus, query)
@@ -138,7 +161,8 @@ def compute(
         if earlier and need == Need.LAYOUT:  # Marks that were made since must not move anything.
             outcome = earlier.with_cut(query.cut)
         else:
-            outcome, began = rank(prepared, earlier), time.perf_counter()
+            outcome = rank(prepared, earlier, quick=Need.EXACT not in need, progress=progress)
+            began = time.perf_counter()
             if begins_round:
                 _, query = ask(outcome, query, query.settings.round_size)
                 seconds = outcome.seconds + time.perf_counter() - began

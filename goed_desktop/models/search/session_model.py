@@ -93,3 +93,4 @@ class SessionModel(QObject):
             self._next_reload = (now := time.monotonic()) + _PAUSES_WHILE_INDEXING * (now - sent)
         self._received()
         self.changed.emit(from_top)
+        self._send()
