@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 Name = tuple[str, str]
+_VALUE = r"""\s*=\s*(?:"[^"]*"|'[^']*')"""
 
 
 class Malformed(ValueError):
@@ -50,6 +52,20 @@ def with_property(packet: bytes, xml: str) -> bytes:
         return description.appended(packet, xml)
     rdf = graph.prefix
     return graph.appended(packet, f'<{rdf}Description {rdf}about="">\n{xml}\n</{rdf}Description>')
+
+
+def without_property(packet: bytes, name: Name) -> bytes:
+    """Wherever it stands, as an element or as an attribute."""
+    for description in reversed(list(graph_of(packet).descendants("Description"))):
+        for found in reversed([each for each in description.children if each.name == name]):
+            if found.end >= 0:
+                packet = found.removed(packet)
+                continue
+            wanted = re.escape(found.prefix + name[1])
+            tag = re.compile(rf"<\S+(?:\s+[^\s=]+{_VALUE})*?(\s+{wanted}{_VALUE})".encode())
+            if attribute := tag.match(packet, description.start):
+                packet = packet[: attribute.start(1)] + packet[attribute.end(1) :]
+    return packet
 
 
 def properties_of(packet: bytes) -> list[Element]:

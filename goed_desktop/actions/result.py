@@ -16,6 +16,7 @@ class Verb(Enum):
     MOVE = "Moving", "Moved", "already there", "Moved back"
     TRASH = "Trashing", "Trashed", "already back", "Restored"
     KEYWORD = "Tagging", "Tagged", "needed no change", "Untagged"
+    DATE = "Dating", "Changed the date of", "needed no change", "Put back the date of"
     NAMES = "Writing names for", "Wrote names for", "needed no change", "Removed names from"
 
     def __init__(self, doing: str, done: str, skipped: str, undone: str = "") -> None:

@@ -46,6 +46,8 @@ def read_facts(name: str, embedded: Facts, sidecars: Iterable[Path] = ()) -> Fac
     if removed := {keyword for sidecar in xmps for keyword in sidecar.removed}:
         kept = (keyword for keyword in facts.keywords if keyword.casefold() not in removed)
         facts = replace(facts, keywords=tuple(kept))
+    if chosen := [sidecar.set_date for sidecar in xmps if sidecar.set_date]:
+        return replace(facts, dates=(chosen[0],))
     return (
         replace(facts, dates=(date_taken(facts.dates, facts.position),)) if facts.dates else facts
     )

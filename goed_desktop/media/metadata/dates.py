@@ -14,7 +14,7 @@ _TIME = re.compile(
 )
 _ZONE = re.compile(r" ?(?:(Z|UTC)|([-+])(0\d|1[0-4]):?([0-5]\d)?)")
 _EPOCHS = (0, -2082844800)  # Of Unix and of QuickTime.
-_FIRST_YEAR = 1826
+FIRST_YEAR = 1826
 
 
 def dates(source: DateSource, *written: str, is_utc: bool = False) -> tuple[Date, ...]:
@@ -27,7 +27,7 @@ def parse_date(source: DateSource, written: str, is_utc: bool = False) -> Date |
     if not (match := _TIME.match(written := written.strip())):
         return None
     year, month, day, hour, minute, second = map(int, match.groups("0")[:6])
-    if year < _FIRST_YEAR or hour > 24:
+    if year < FIRST_YEAR or hour > 24:
         return None
     try:  # An unknown month or day is left out, or written as zero.
         midnight = datetime(year, month or 1, day or 1, tzinfo=UTC).timestamp()

@@ -10,11 +10,13 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from goed_desktop.media.metadata import fields
-from goed_desktop.media.metadata.fields import Facts
+from goed_desktop.media.metadata.dates import parse_date
+from goed_desktop.media.metadata.fields import Date, DateSource, Facts
 from goed_desktop.media.metadata.rdf import Properties
 from goed_desktop.media.metadata.xmp import facts_in
 
 NAMESPACE = "urn:goed-desktop:xmp:1/"
+SET_DATE = "SetDate"
 # The app's first sidecars have no notes, but no other program writes a rating in this form.
 _UNNOTED_COPY = re.compile(
     rb'<\?xml [^>]*>\n<x:xmpmeta xmlns:x="adobe:ns:meta/">\n<rdf:RDF [^>]*>\n'
@@ -42,6 +44,8 @@ class Sidecar(NamedTuple):
     """What it repeats from another sidecar, which counts only once that is gone."""
     removed: frozenset[str]
     """The copied keywords that the user has taken out of it, case-folded."""
+    set_date: Date | None
+    """The one that the user gave in this app."""
 
 
 def read_sidecar(packet: bytes) -> Sidecar:
@@ -59,4 +63,5 @@ def read_sidecar(packet: bytes) -> Sidecar:
         replace(facts, keywords=tuple(own), rating=None if is_copy else facts.rating),
         spare if is_unnoted or notes[Note.SOURCES] else Facts(),
         frozenset(copied - present),
+        parse_date(DateSource.SIDECAR, said.first(f"{{{NAMESPACE}}}{SET_DATE}")),
     )
