@@ -80,6 +80,36 @@ def test_an_enlargement_by_unknown_means_never_costs_the_source(going):
     assert going({"a.jpg": encoded(large, quality=70), "z.jpg": sharp}) == []
 
 
+def enlarged(image, how):
+    """Not as any of the usual ways would."""
+    if how == "blocks":
+        return Image.fromarray(cv2.resize(np.asarray(image), (480, 360), interpolation=0))
+    return image.resize((400, 300), how).filter(ImageFilter.GaussianBlur(0.3))
+
+
+@pytest.mark.parametrize("format", ["JPEG", "WebP", "PNG"])
+@pytest.mark.parametrize("how", ["blocks", Image.Resampling.HAMMING, Image.Resampling.BICUBIC])
+def test_a_soft_source_outlasts_any_enlargement(going, how, format):
+    soft = encoded(PHOTO.filter(ImageFilter.GaussianBlur(1)), quality=92)
+    large = encoded(enlarged(Image.open(io.BytesIO(soft)), how), format, quality=80)
+    assert "z.jpg" not in going({f"a.{format}": large, "z.jpg": soft})
+
+
+@pytest.mark.parametrize(("format", "quality"), [("JPEG", 70), ("JPEG", 80), ("WebP", 80)])
+def test_a_source_outlasts_a_larger_file_that_was_saved_twice(going, format, quality):
+    source = encoded(quality=95)
+    between = encoded(Image.open(io.BytesIO(source)), format, quality=quality)
+    twice = encoded(Image.open(io.BytesIO(between)), quality=100)
+    assert len(twice) > len(source)
+    assert "z.jpg" not in going({"a.jpg": twice, "z.jpg": source})
+
+
+def test_a_copy_shrunk_twice_by_unknown_means_goes(going):
+    between = encoded(SHOWN.resize((256, 192), Image.Resampling.HAMMING), quality=90)
+    small = Image.open(io.BytesIO(between)).resize((160, 120), Image.Resampling.HAMMING)
+    assert going({"a.jpg": encoded(small), "z.jpg": JPEG}) == ["a.jpg"]
+
+
 def test_real_camera_photos_outlast_what_is_made_from_them(going, shared):
     original = (shared / "camera" / "Apple iPhone 5.jpg").read_bytes()
     image = Image.open(io.BytesIO(original))
@@ -193,6 +223,7 @@ def test_a_voice_memo_keeps_its_photo(going):
         ("Pictures/2019 Wedding/a.jpg", "Downloads/a.jpg"),
         ("Pictures/2019/a.jpg", "Downloads/a.jpg"),
         ("Pictures/a.jpg", "Downloads/a.jpg"),
+        ("Pictures/Best/a.jpg", "Pictures/a.jpg"),
         ("Grandma at the lake.jpg", "plain.jpg"),
         ("海.jpg", "a.jpg"),
         ("1975-06-01.jpg", "scan1.jpg"),

@@ -29,7 +29,7 @@ _PLACES = """
 """
 _VERSIONS = """
     copy copies copie kopie copia duplicate dup dupe spare original orig source master new newer old
-    older final best plain bare exact same identical other another again version untitled
+    older plain bare exact same identical other another again version untitled
     unnamed renamed
     moved small smaller medium large larger big bigger tiny mini half quarter full low high hi lo
     res resolution quality lq hq hd size resize resized scale scaled downscaled downsized upscaled

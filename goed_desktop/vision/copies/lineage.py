@@ -8,15 +8,16 @@ from enum import IntEnum
 from typing import NamedTuple, Self
 
 import numpy as np
-from PIL import Image
 
 from goed_desktop.arrays import Floats
 from goed_desktop.base.opencv import opencv
 from goed_desktop.vision.copies.comparison import blurred, cell_peaks, contrast_of, rms
 from goed_desktop.vision.copies.remaking import Remaker, Saved, distance
+from goed_desktop.vision.copies.traces import Traces, repeats_pixels
 
-_EXACT, _GHOST, _FAINT_GHOST, _EXPLAINED = 0.3, 0.6, 0.85, 1.05
-_SPOT, _SOFT = 2.2, 1.2
+_EXACT, _GHOST, _FAINT_GHOST = 0.3, 0.6, 0.85
+_FEW_STRAYS, _MANY_STRAYS = 0.15, 0.2
+_SPOT, _ROUNDING = 2.2, 0.35
 
 
 class Lineage(IntEnum):
@@ -40,29 +41,35 @@ class _Trial(NamedTuple):
     apart: float
     noise: float
     """The distance that compression usually makes."""
+    traces: Traces
 
     def is_ghost(self, share: float = _GHOST) -> bool:
         """The other shows this one's compression already, so it came later (a JPEG ghost)."""
         return self.noise > 1 and self.apart < share * self.noise
 
     @classmethod
-    def of(cls, remaker: Remaker) -> Self:
+    def of(cls, remaker: Remaker, target: Saved) -> Self:
         resized, saved, found = remaker.sample
         apart, noise = distance(resized, found), remaker.usual_noise()
         excess = apart / (distance(resized, saved) + 0.5)
-        return cls(remaker.sample.miss / (apart + 0.1), excess, apart, noise)
+        traces = Traces.of(remaker.sample, target)
+        return cls(remaker.sample.miss / (apart + 0.1), excess, apart, noise, traces)
 
 
 def lineage(larger: Saved, smaller: Saved) -> Lineage:
     """Of two that look like copies, and lie the same way up."""
     down, up = Remaker(larger, smaller), Remaker(smaller, larger)
     is_resized = larger.image.size != smaller.image.size
-    found = _direction(_Trial.of(down), _Trial.of(up), larger, smaller, _is_soft(down.sample.found))
+    trials = _Trial.of(down, smaller), _Trial.of(up, larger)
+    found = _direction(*trials, larger, smaller)
+    later = trials[found is Lineage.ITS_SOURCE]
+    if later.traces.is_quantised and (is_resized or later.miss > 0.1):
+        found = Lineage.EITHER_WAY  # Its supposed source shows its compression.
     remaker, made = (up, larger) if found is Lineage.ITS_SOURCE else (down, smaller)
     return Lineage.PERHAPS_EDITED if _edit_strength(remaker, made, is_resized) > 1 else found
 
 
-def _direction(down: _Trial, up: _Trial, larger: Saved, smaller: Saved, is_soft: bool) -> Lineage:
+def _direction(down: _Trial, up: _Trial, larger: Saved, smaller: Saved) -> Lineage:
     is_resized = larger.image.size != smaller.image.size
     # Two JPEGs of one size and a like quality are always each other's ghosts.
     if down.is_ghost() and (is_resized or up.noise < _GHOST * down.noise):
@@ -76,34 +83,30 @@ def _direction(down: _Trial, up: _Trial, larger: Saved, smaller: Saved, is_soft:
     if min(up.miss, down.miss) < _EXACT:
         is_source = up.miss < down.miss if is_resized else up.miss <= down.miss
         return Lineage.ITS_SOURCE if is_source else Lineage.MADE_FROM_IT
-    return _likelier_direction(down, up, is_resized, smaller, is_soft)
+    return _likelier_direction(down, up, larger, smaller)
 
 
-def _likelier_direction(
-    down: _Trial, up: _Trial, is_resized: bool, smaller: Saved, is_soft: bool
-) -> Lineage:
-    """For files from programs that resize or compress in ways of their own."""
+def _likelier_direction(down: _Trial, up: _Trial, larger: Saved, smaller: Saved) -> Lineage:
+    """For files from programs that resize or compress in ways of their own.
+
+    That the smaller does not explain the larger is not enough: it may have been saved twice.
+    """
+    is_resized = larger.image.size != smaller.image.size
     if down.is_ghost(_FAINT_GHOST) and (is_resized or up.noise < down.noise):
         return Lineage.EITHER_WAY
-    if is_resized:
-        # A source has detail that cannot be got back, unless there was none to lose, or heavy
-        # compression hides the loss.
-        is_hidden = down.noise > 2.5 and down.apart < 1.08 * down.noise
-        has_detail = not smaller.jpeg or is_hidden or up.apart > 1.2 * down.apart
-        is_made = is_soft or (has_detail and up.excess > _EXPLAINED)
-    elif not smaller.is_repeatable and up.excess < 0.95:
+    if not (is_resized or smaller.is_repeatable) and up.excess < 0.95:
         return Lineage.ITS_SOURCE  # As a phone's HEIC is of its JPEG.
-    else:
-        is_coarser = down.noise > up.noise and down.apart > _FAINT_GHOST * down.noise
-        is_made = is_coarser or up.excess > _EXPLAINED
+    is_explained = down.traces.strays is not None and down.traces.strays < _FEW_STRAYS
+    may_be_made = is_explained or not smaller.is_repeatable
+    is_larger_unexplained = (up.traces.strays or 0) > _MANY_STRAYS
+    is_made = may_be_made and (is_larger_unexplained or (larger.is_lossless and not is_resized))
+    if is_resized:  # A source has detail that cannot be got back, but artefacts may pass for it.
+        margin = 1.35 if is_explained or larger.is_repeatable else 1.7
+        has_detail = up.traces.residual > margin * max(down.traces.residual, _ROUNDING)
+        is_made = (is_made or has_detail) and not repeats_pixels(larger, smaller)
+    elif up.traces.is_saved_twice and not is_explained:
+        is_made = False
     return Lineage.MADE_FROM_IT if is_made else Lineage.EITHER_WAY
-
-
-def _is_soft(image: Image.Image) -> bool:
-    shrunk = image.resize(
-        (-(-image.width * 3 // 4), -(-image.height * 3 // 4)), Image.Resampling.LANCZOS
-    )
-    return distance(image, shrunk.resize(image.size, Image.Resampling.LANCZOS)) < _SOFT
 
 
 def _edit_strength(remaker: Remaker, made: Saved, is_resized: bool) -> float:

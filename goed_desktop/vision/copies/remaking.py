@@ -82,10 +82,10 @@ class Remaker:
 
 
 def distance(first: Image.Image, second: Image.Image) -> float:
-    return rms(_grey(first) - _grey(second))
+    return rms(grey(first) - grey(second))
 
 
-def _grey(image: Image.Image) -> Floats:
+def grey(image: Image.Image) -> Floats:
     return np.asarray(image.convert("L"), np.float32)
 
 
@@ -103,7 +103,7 @@ def _busiest(image: Image.Image) -> _Box:
         (x, y, min(x + _WINDOW, image.width), min(y + _WINDOW, image.height))
         for x, y in product(*starts)
     ]
-    return max(boxes, key=lambda box: float(np.abs(np.diff(_grey(image.crop(box)))).sum()))
+    return max(boxes, key=lambda box: float(np.abs(np.diff(grey(image.crop(box)))).sum()))
 
 
 def _resizers(source: Image.Image, size: tuple[int, int]) -> Iterator[_Resizer]:
