@@ -58,13 +58,12 @@ class Signature:
         """Whether both are one photo, perhaps brightened, turned, mirrored or cropped.
 
         Retouching passes too if it leaves the rest as it was, unless something speaks for a
-        look-alike: another name, another moment, or a page.
+        look-alike: another name, another moment, or a page. The same moment proves nothing, since
+        a burst's shots share a second.
         """
-        dated = bool(self.taken and other.taken)
-        if dated and same_name and self.taken == other.taken:
-            return True
+        other_moment = bool(self.taken and other.taken) and self.taken != other.taken
         page = bool(is_page(np.array([self.fingerprint, other.fingerprint])).any())
-        return _match(self.thumbnail, other.thumbnail, dated or page or not same_name)
+        return _match(self.thumbnail, other.thumbnail, other_moment or page or not same_name)
 
 
 @lru_cache(maxsize=1024)

@@ -128,6 +128,15 @@ def test_a_camera_using_a_name_again_passes_on_no_mark(album):
     assert photo in search.ask(30)
 
 
+def test_a_shot_of_the_same_second_that_takes_the_name_inherits_nothing(album):
+    scenery(1).save(photo := album / "IMG_1.jpg", exif=(tags := exif("2020:01:02 03:04:05")))
+    (search := library_of(album).search()).mark(photo, False)
+    brightened(scenery(1)).save(photo, exif=tags)
+    assert answered_no(album, search) == [photo]
+    scenery(2).save(photo, exif=tags)
+    assert answered_no(album, search) == []
+
+
 def brightened(image):
     return ImageEnhance.Brightness(image).enhance(1.3)
 
