@@ -88,7 +88,7 @@ def sweep(forgotten: Sequence[int] = ()) -> bool:
         with changing(db):
             _drop_unlisted(db)
             due = db.execute("SELECT revision FROM unswept").fetchone()
-        files = hashes_in(db, "hashes")
+        files = np.append(hashes_in(db, "hashes"), hashes_in(db, "files"))  # Some await reading.
         storyboards = read_storyboards(db, hashes_in(db, "storyboards").tolist()).items()
         moments = [moment_hash(video, at) for video, each in storyboards for at in each.times]
         kept = Lookup(np.append(files, np.array(moments, np.int64)))

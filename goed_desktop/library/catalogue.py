@@ -4,7 +4,7 @@ import os
 import sqlite3
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from enum import IntEnum
 from pathlib import Path
 from typing import TypeVar
@@ -35,6 +35,8 @@ class State(IntEnum):
     NAMESAKE = 5
     """A video named after a photo, which may be its Live Photo clip."""
     LIVE_CLIP = 6
+    INHERITED = 7
+    """Listed by the last release, and not scanned since. Its hash keeps its text in the cache."""
 
 
 class CatalogueDamaged(Exception):
@@ -103,6 +105,14 @@ CREATE TRIGGER IF NOT EXISTS departure_settled AFTER UPDATE ON departures
 CREATE TRIGGER IF NOT EXISTS terms_changed AFTER UPDATE OF terms ON files
     WHEN old.terms NOT IN (0, new.terms) BEGIN REPLACE INTO unswept VALUES (1, random()); END;
 PRAGMA user_version = 1;
+COMMIT;
+"""
+_INHERIT = f"""
+BEGIN IMMEDIATE;
+INSERT INTO folders (id, path, device, inode, offline)
+    SELECT id, path, device, inode, offline FROM last.folders;
+INSERT INTO files (folder, name, state, hash)
+    SELECT folder, name, {State.INHERITED:d}, hash FROM last.files WHERE state = {State.READY:d};
 COMMIT;
 """
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
@@ -190,6 +200,7 @@ def _connect(path: Path) -> Connection:
             try:
                 if not db.execute("PRAGMA user_version").fetchone()[0]:
                     db.executescript(_SCHEMA)
+                    _inherit(path, path.with_name(f"catalogue-{_VERSION - 1}.sqlite"))
                 db.execute("PRAGMA synchronous = NORMAL")
             except sqlite3.Error:
                 db.close()
@@ -197,6 +208,14 @@ def _connect(path: Path) -> Connection:
     except OSError as error:
         raise _unusable(path, error) from error
     return db
+
+
+def _inherit(path: Path, last: Path) -> None:
+    """Or photos of another library, or on an unplugged drive, would pass for deleted."""
+    if last.exists():
+        with closing(sqlite3.connect(path)) as db, suppress(sqlite3.DatabaseError):
+            db.execute("ATTACH ? AS last", (str(last),))
+            db.executescript(_INHERIT)
 
 
 def _unusable(path: Path, error: Exception) -> UserError:

@@ -8,7 +8,7 @@ import pytest
 
 from goed_desktop import Library
 from goed_desktop.base.locations import cache_folder
-from goed_desktop.indexing.forgetting import drop_outdated
+from goed_desktop.indexing.forgetting import drop_outdated, forget
 from goed_desktop.library.cache.previews import PreviewCache
 from goed_desktop.library.cache.vectors import VectorCache
 from goed_desktop.library.catalogue import CATALOGUE
@@ -69,6 +69,26 @@ def test_an_unplugged_drive_is_no_deletion(album, traces, tmp_path):
     album.rename(tmp_path / "away")
     (other / "0.jpg").unlink()
     assert library.index().offline == 25 and traces() == [*SECRETS, "preview"]
+
+
+@pytest.mark.parametrize("then", ["kept", "unplugged", "deleted", "forgotten"])
+def test_an_upgrade_keeps_another_librarys_text_until_its_photo_goes(album, tmp_path, then):
+    photo = save(tmp_path / "other" / "a.jpg", seed=50)
+    Library(photo.parent, "moments").index()
+    cache.store({(hash := hash_of(photo)): [Line("Zebrafish", ((0, 0),) * 4, b"")]})
+    (cache_folder() / CATALOGUE).rename(old := cache_folder() / "catalogue-11.sqlite")
+    Library(album, "moments").index()
+    assert cache.lines_of(hash) and not old.exists()
+    library = Library([album, photo.parent], "moments")
+    if then == "unplugged":
+        photo.parent.rename(tmp_path / "away")
+    elif then == "deleted":
+        photo.unlink()
+    if then == "forgotten":
+        forget(str(photo.parent))
+    else:
+        assert library.index().computed <= (then == "kept")
+    assert bool(cache.lines_of(hash)) == (then in ("kept", "unplugged"))
 
 
 def test_outdated_caches_go_and_another_features_stay():
