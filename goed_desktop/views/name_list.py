@@ -3,8 +3,14 @@
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPalette, QPen
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from goed_desktop.base.text import printable, shortened
 from goed_desktop.views.commands import Handlers
@@ -19,6 +25,16 @@ from goed_desktop.views.widgets import (
 _KEY = Qt.ItemDataRole.UserRole
 
 
+class _Figures(QStyledItemDelegate):
+    """Faint in the theme of the moment, unless an item has a colour of its own."""
+
+    def initStyleOption(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        option.palette.setColor(QPalette.ColorRole.Text, QColor(colours().faint))
+        super().initStyleOption(option, index)
+
+
 class NameList(QTreeWidget):
     """Names with a figure on the right. Each item has a key."""
 
@@ -31,7 +47,8 @@ class NameList(QTreeWidget):
         self.setIndentation(14)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.header().resizeSection(1, 68)
+        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.setItemDelegateForColumn(1, _Figures(self))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._show_menu)
 
@@ -40,7 +57,8 @@ class NameList(QTreeWidget):
 
     def show_menu_of(self, key: Any, title: str, point: QPoint) -> None:
         name = literal(f"“{shortened(title, 24)}”")
-        popup(self.window(), point, *self._menu_of(key, name))
+        if groups := self._menu_of(key, name):
+            popup(self.window(), point, *groups)
 
     def drawRow(
         self,
@@ -68,10 +86,10 @@ class NameList(QTreeWidget):
         item = QTreeWidgetItem([printable(name), figure])
         item.setData(0, _KEY, len(self._keys))
         self._keys.append(key)
-        item.setIcon(0, icon(symbol))
+        if symbol:
+            item.setIcon(0, icon(symbol))
         item.setToolTip(0, tooltip(hint))
         item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        item.setForeground(1, QColor(colours().faint))
         return item
 
     def _menu_of(self, key: Any, name: str) -> list[Handlers]:

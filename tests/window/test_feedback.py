@@ -49,7 +49,7 @@ def test_thumbnails_show_the_photos(user):
 
 def test_a_subfolder_narrows_the_grid(user):
     tree = user.window.sidebar.folders
-    fields = tree.topLevelItem(1).child(1)
+    fields = tree.topLevelItem(2).child(1)
     QTest.mouseClick(tree.viewport(), LEFT, pos=tree.visualItemRect(fields).center())
     user.settle()
     assert {path.parent.name for path in user.paths(user.results)} == {"fields"}

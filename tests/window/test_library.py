@@ -125,7 +125,7 @@ def test_skipped_files_are_one_click_away_and_names_stay_text(launch, album):
     user.push("1 file skipped")
     assert file in user.dialog().findChild(QPlainTextEdit).toPlainText()
     tree = user.window.sidebar.folders
-    item = tree.topLevelItem(1).child(0)
+    item = tree.topLevelItem(2).child(0)
     assert item.text(0) == folder.replace("\udcff", "\ufffd") and "<img" not in item.toolTip(0)
     tree.setCurrentItem(item)
     user.settle()

@@ -97,7 +97,8 @@ def paint_tile(painter: QPainter, rect: QRect, state: TileState, colours: Colour
     if state.answer is Answer.YES:
         _outline(painter, rect, colours.yes, 3, 1.5)
     if state.selected:
-        _outline(painter, rect, colours.accent, 4, 0)
+        _outline(painter, rect, colours.page, 2, 4)  # Sets the ring off from a blue photo.
+        _outline(painter, rect, colours.accent, 4, 1)
     if state.focused:
         _outline(painter, rect, colours.accent if not state.selected else colours.text, 2, -1)
     badge_side, inset = (15, 3) if rect.width() < _SMALL else (20, 5)
@@ -213,7 +214,7 @@ def _outline(
     painter.setPen(QPen(QColor(colour), width))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     path = QRectF(rect).adjusted(inset, inset, -inset, -inset)
-    painter.drawRoundedRect(path, RADIUS - inset, RADIUS - inset)
+    painter.drawRoundedRect(path, max(1, RADIUS - inset), max(1, RADIUS - inset))
 
 
 def _disc(painter: QPainter, rect: QRect | QRectF, name: str, colour: str | QColor) -> None:

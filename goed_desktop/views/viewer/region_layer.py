@@ -34,10 +34,11 @@ class RegionLayer(QGraphicsObject):
         self._pointer: tuple[float, float] | None = None
         self._press: QPointF | None = None
         self._spot = 0.0, 0.0
+        self._is_still, self._is_away = True, False
         # A click waits to see whether it is half of a double click, which zooms.
         self._click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
         self._click.timeout.connect(lambda: self.clicked.emit(*self._spot))
-        self._tip = label("Click a thing for more with it", "overlay")
+        self._tip = label("Click anything in the photo to find more like it", "overlay")
         self._search = button("New search for this part", self.search_wanted.emit, "primary")
         self.toggle = button("Outlines", self._show_state, "overlay", name="Show outlines (W)")
         self.toggle.setCheckable(True)
@@ -50,9 +51,14 @@ class RegionLayer(QGraphicsObject):
 
     def show_photo(self, tall: float, matched: Mask | None, *, is_still: bool) -> None:
         self._click.stop()
-        self.toggle.setVisible(is_still)
+        self._is_still = is_still
         self.prepareGeometryChange()
         self._frame, self.matched, self._regions = QRectF(0, 0, 1, tall), matched, self._regions[:0]
+
+    def set_away(self, is_away: bool) -> None:
+        """While the photo is only to be looked at."""
+        self._is_away = is_away
+        self._show_state()
 
     def show_regions(self, regions: Mask) -> None:
         self._regions = regions
@@ -75,7 +81,7 @@ class RegionLayer(QGraphicsObject):
             paint_outline(painter, self._frame, self._region_at(*self.pointed[:2]), POINTED)
             paint_pointer(painter, self._frame, self.pointed, 0.012)
         elif self.matched is not None:
-            paint_outline(painter, self._frame, self.matched)
+            paint_outline(painter, self._frame, self.matched, "white")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
@@ -102,6 +108,7 @@ class RegionLayer(QGraphicsObject):
         return False
 
     def _show_state(self) -> None:
+        self.toggle.setVisible(self._is_still and not self._is_away)
         self.setVisible(is_on := self.toggle.isChecked() and not self.toggle.isHidden())
         self._search.setVisible(is_on and bool(self.pointed))
         self._tip.setVisible(is_on and not self.pointed)
