@@ -11,6 +11,7 @@ from goed_desktop.base.errors import UserError
 from goed_desktop.library.walk import is_within
 from goed_desktop.models.albums.additions import Additions
 from goed_desktop.models.albums.albums_model import AlbumsModel
+from goed_desktop.models.albums.favourites import Favourites
 from goed_desktop.models.albums.saved_model import SavedModel
 from goed_desktop.models.file_jobs import FileJobs
 from goed_desktop.models.library.disk_model import DiskModel
@@ -40,13 +41,14 @@ class Workspace(QObject):
         self.thumbnails = Thumbnails(self)
         self.library = LibraryModel(store, self)
         self.search = SearchModel(store, self.history, self)
-        self.results = ResultsModel(store, self.history, self.library, self.search, self)
-        self.saved = SavedModel(store, self.history, self.library, self.search, self)
+        self.results = ResultsModel(self.library, self.search, self)
+        self.saved = SavedModel(store, self.history, self.library, self.search, self.results, self)
         self.text = TextModel(store, self.library, self.search, self)
         self.albums = AlbumsModel(
             store, self.history, self.library, self.search, self.results, self.saved, self
         )
         self.additions = Additions(self.history, self.library, self.saved, self.albums)
+        self.favourites = Favourites(self.albums, self.saved)
         self.box = BoxModel(store, self.library, self.search, self.results)
         self.pictures, self.disk = PictureModel(self), DiskModel(self.library, self)
         self.files = FileJobs(self.history, self)
@@ -57,7 +59,7 @@ class Workspace(QObject):
         hourly.start()
         self.files.moved.connect(self.results.expect_change)
         self.files.moved.connect(self.library.rescan)
-        self.saved.changed.connect(self.results.note_look)
+        self.saved.changed.connect(self.results.leave_unnamed_gallery)
         for signal in (self.library.noticed, self.saved.noticed, self.files.noticed):
             signal.connect(self.noticed)
         self.search.failed.connect(self.noticed)
@@ -109,7 +111,7 @@ class Workspace(QObject):
 
     def _leave_absent_folder(self) -> None:
         folder, library = self.search.query.scope.folder, self.library.index
-        if not (folder and library):
+        if not (folder and library) or self.search.name:
             return
         if not is_within(folder, library.folders.roots) or is_within(
             folder, library.folders.excluded

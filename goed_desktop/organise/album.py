@@ -1,30 +1,29 @@
-"""A saved search, and what it holds in one library."""
+"""An album, and what it holds in one library."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 
-from goed_desktop.arrays import Ints
 from goed_desktop.search.display.tiles import Tiles
-from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.query.query import Answer, Query
 
-_COVER_CHOICES = 60
+FAVOURITES = "Favourites"
+BY_HAND = Query(members={}, suggests=False)
+"""What an album of chosen photos starts as."""
 
 
 @dataclass(frozen=True, eq=False)
 class Album:
-    """It keeps only the matches of a ranking, so that many albums take little memory."""
+    """It keeps no ranking, so that many albums take little memory."""
 
     id: int
     name: str
     query: Query
     matches: Tiles | None = None
-    """One tile a file, the most typical first: that is the cover. None until it is ranked."""
-    new: frozenset[int] = frozenset()
-    """The hashes that have become matches since the user last looked."""
+    """Its members, one tile a file. The first is the cover. None until they have been found."""
+    suggestions: frozenset[int] = frozenset()
+    """By hash."""
 
     @property
     def count(self) -> int:
@@ -32,22 +31,14 @@ class Album:
 
     @property
     def waiting(self) -> int:
-        """How many new matches have had no answer yet."""
-        return len(self.new - self.query.marks.keys())
-
-    def ranked_as(self, outcome: Outcome | None, rows: Ints | None = None) -> Self:
-        """With the outcome's matches, or else these `rows` of it."""
-        if not outcome:
-            return replace(self, matches=Tiles())
-        rows = np.flatnonzero(outcome.is_match) if rows is None else rows
-        rows = rows[np.argsort(-outcome.scores[rows], kind="stable")]
-        if len(best := rows[:_COVER_CHOICES]):  # The yeses score highest, but were borderline.
-            vectors = outcome.corpus.space.vectors[outcome.best[best]]
-            best[:] = best[np.argsort(-vectors @ vectors.mean(axis=0), kind="stable")]
-        return replace(self, matches=Tiles.at_best(outcome, rows))
+        """How many suggestions have been neither kept nor answered."""
+        undecided = self.suggestions.difference(self.query.marks, self.query.members or ())
+        return len(undecided) if self.query.suggests else 0
 
     def holds(self, hashes: Iterable[int]) -> bool:
-        """All of them, also by marks that the ranking has not heard of yet."""
+        """All of them, also by changes that `matches` has not heard of yet."""
+        if self.query.members is not None:
+            return all(map(self.query.holds, hashes))
         answers = {hash: self.query.answer_to(hash) for hash in hashes}
         matches = self.matches or Tiles()
         unmarked = [hash for hash, answer in answers.items() if not answer]

@@ -15,6 +15,7 @@ from goed_desktop.library.folders import PathLike
 from goed_desktop.retrieval.methods import method_named
 from goed_desktop.search.corpus.corpus import Corpus
 from goed_desktop.search.display.tiles import Sort, sorted_rows
+from goed_desktop.search.members import members
 from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.prepare import prepare
 from goed_desktop.search.query.follow import signed
@@ -90,7 +91,11 @@ class Search:
         return self._listed(lambda outcome: outcome.ranked, count)
 
     def matches(self) -> list[Match]:
-        """The results above the cut-off, less those marked "not sure"."""
+        """The results above the cut-off, less those marked "not sure"; or an album's members."""
+        if self.query.members is not None:
+            tiles = members(self.corpus.photos, self.query)
+            rows = tiles.rows[self.query.scope.offline | ~tiles.photos.offline[tiles.rows]]
+            return self._matches(rows, _falling(len(rows)), tiles.time_of)
         return self._listed(lambda outcome: outcome.order[: outcome.matches], None)
 
     def outcome(self) -> Outcome:
@@ -107,20 +112,24 @@ class Search:
         self.query = self.query.marked((Sample.at(self.corpus.photos, row) for row in rows), answer)
 
     def _listed(self, rows_of: Callable[[Outcome], Ints], count: int | None) -> list[Match]:
-        photos, scope, outcome = self.corpus.photos, self.query.scope, None
+        photos, scope = self.corpus.photos, self.query.scope
         count = None if count is None else _checked(count)
         if self.query.is_empty and scope.has_filters:  # Filters alone leave nothing to guess.
             rows = sorted_rows(photos, np.flatnonzero(scope.allows(photos)), Sort.NEWEST)
-            scores: Floats = 1 - np.arange(len(rows))[:count] / max(1, len(rows))
-            rows = rows[:count]
-        else:
-            rows = rows_of(outcome := self.outcome())[:count]
-            scores = outcome.pinned_scores[rows]
-        matches = list(map(Match, map(photos.path, rows.tolist()), scores.tolist()))
-        for place in np.flatnonzero(photos.video[rows]):
-            matches[place].time = (outcome and outcome.time_of(rows[place])) or 0.0
+            return self._matches(rows[:count], _falling(len(rows))[:count], lambda _: None)
+        rows = rows_of(outcome := self.outcome())[:count]
+        matches = self._matches(rows, outcome.pinned_scores[rows], outcome.time_of)
         for place in np.flatnonzero(self.corpus.estimated[rows]) if self.estimated else ():
             matches[place].estimated = True
+        return matches
+
+    def _matches(
+        self, rows: Ints, scores: Floats, time_of: Callable[[int], float | None]
+    ) -> list[Match]:
+        photos = self.corpus.photos
+        matches = list(map(Match, map(photos.path, rows.tolist()), scores.tolist()))
+        for place in np.flatnonzero(photos.video[rows]):
+            matches[place].time = time_of(rows[place]) or 0.0
         return matches
 
     def _sample(self, photo: PathLike | Sample) -> Sample:
@@ -133,6 +142,11 @@ class Search:
         if not last and self.corpus.photos.video[row] and not self.query.is_empty:
             last = self.outcome()  # A mark on a video means the moment that the search offers.
         return signed(last.sample(row) if last else Sample.at(self.corpus.photos, row), time.time())
+
+
+def _falling(count: int) -> Floats:
+    """Scores for a list that has only an order."""
+    return 1 - np.arange(count) / max(1, count)
 
 
 def _checked(count: object) -> int:

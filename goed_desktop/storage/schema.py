@@ -41,7 +41,18 @@ MIGRATIONS: Sequence[str] = (
         weight REAL NOT NULL, box BLOB NOT NULL CHECK (length(box) = 16),
         vector BLOB NOT NULL CHECK (length(vector) = 128), PRIMARY KEY (person, face));
     CREATE TABLE face_photos (
-        content INTEGER PRIMARY KEY, path BLOB NOT NULL, fingerprint INTEGER NOT NULL)
+        content INTEGER PRIMARY KEY, path BLOB NOT NULL, fingerprint INTEGER NOT NULL);
+    CREATE TABLE members (
+        search INTEGER NOT NULL REFERENCES searches ON DELETE CASCADE, content INTEGER NOT NULL,
+        path BLOB NOT NULL, signature BLOB, time REAL, UNIQUE (search, content));
+    ALTER TABLE searches ADD suggests INTEGER;
+    ALTER TABLE searches DROP seen;
+    -- An album ignored the folder that it was saved in, unless it was of filters alone.
+    UPDATE searches SET state = json_replace(state, '$.scope.folder', NULL)
+        WHERE name NOT NULL AND json_valid(state) AND NOT (
+            ifnull(json_extract(state, '$.takes_all'), 0)
+            AND trim(json_extract(state, '$.text') || json_extract(state, '$.avoid')) = ''
+            AND id NOT IN (SELECT search FROM samples WHERE role = 'example'))
     """,
 )
 """Entry n takes a store from version n to n + 1. A released entry never changes."""

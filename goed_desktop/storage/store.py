@@ -12,19 +12,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
-from goed_desktop.arrays import Ints
 from goed_desktop.base.errors import StoreDamaged, UserError, reason_for
 from goed_desktop.base.locations import data_folder, written_whole
-from goed_desktop.library.signature import Signature
 from goed_desktop.search.query.follow import signatures_for
-from goed_desktop.search.query.query import Answer, Mark, Query
-from goed_desktop.search.query.sample import Sample
-from goed_desktop.storage import encoding
+from goed_desktop.search.query.query import Query
+from goed_desktop.storage import encoding, samples
 from goed_desktop.storage.schema import DURABLE, connect
 
-_SAMPLE = "role, content, path, round, preview, box, vectors, signature, time"
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
 _MISREAD = ValueError, TypeError, LookupError, AttributeError, RecursionError, struct.error
 
@@ -112,12 +106,11 @@ class Store:
         for entry in self.entries():
             if whole or entry.id == self.preference("open search"):
                 self.load(entry.id)
-                self.seen(entry.id)
 
     def sign(self) -> None:
         """Give every mark that lacks a signature one, from the cache or the file."""
         for entry in self.entries():
-            moves = signatures_for(self.load(entry.id).samples, entry.changed)
+            moves = signatures_for(self.load(entry.id).tracked, entry.changed)
             self.change(entry.id, partial(Query.followed, moves=moves), quietly=True)
 
     def entries(self) -> list[Entry]:
@@ -137,25 +130,20 @@ class Store:
 
     def load(self, search: int) -> Query:
         """A search that has been deleted is empty."""
-        examples, marks = [], {}
         with self.explained():
             [(version,)] = self._db.execute("PRAGMA data_version")
             if self._last and self._last[0] == (search, version):
                 return self._last[1]
-            states = self.read("SELECT state FROM searches WHERE id = ?", search)
-            query = encoding.state_from_json(json.loads(states[0][0])) if states else Query()
-            for role, hash, path, round_, preview, box, vectors, signature, at in self.read(
-                f"SELECT {_SAMPLE} FROM samples WHERE search = ? ORDER BY rowid", search
-            ):
-                carried = encoding.vectors_from_json(json.loads(vectors))
-                box = box and tuple(map(float, json.loads(box)))
-                signature = signature and Signature.from_bytes(signature)
-                sample = Sample(hash, Path(os.fsdecode(path)), preview, box, carried, signature, at)
-                if role == "example":
-                    examples.append(sample)
-                else:
-                    marks[hash] = Mark(sample, Answer[role.upper()], round_)
-        return replace(query, examples=tuple(examples), marks=marks)
+            rows = self.read("SELECT state, suggests FROM searches WHERE id = ?", search)
+            if not rows:
+                return Query()
+            [(state, suggests)] = rows
+            query = encoding.state_from_json(json.loads(state))
+            if suggests is not None:
+                members = samples.read_members(self._db, search)
+                query = replace(query, members=members, suggests=bool(suggests))
+            examples, marks = samples.read_marks(self._db, search)
+        return replace(query, examples=examples, marks=marks)
 
     def add(
         self,
@@ -167,7 +155,7 @@ class Store:
         """Store a new search; `number` gives a deleted one its old id back."""
         with self.writing():
             self._db.execute(
-                "INSERT INTO searches VALUES (?, ?, ?, '', x'', 0)",
+                "INSERT INTO searches VALUES (?, ?, ?, '', 0, NULL)",
                 (number, name and self._free_name(name, None), json.dumps(list(folders))),
             )
             [(search,)] = self._db.execute("SELECT last_insert_rowid()")
@@ -201,22 +189,6 @@ class Store:
             if not (if_unused and (entry := self.entry(search)) and (entry.name or entry.marks)):
                 self._db.execute("DELETE FROM searches WHERE id = ?", (search,))
                 self._last = None
-
-    def seen(self, search: int) -> Ints:
-        """The hashes that were near the top whenever the user looked."""
-        rows = self.read("SELECT seen FROM searches WHERE id = ?", search)
-        with self.explained():
-            return np.frombuffer(rows[0][0] if rows else b"", "<i8")
-
-    def set_seen(self, search: int, hashes: Ints) -> None:
-        with self.writing():
-            seen = hashes.astype("<i8").tobytes()
-            self._db.execute("UPDATE searches SET seen = ? WHERE id = ?", (seen, search))
-
-    def see(self, search: int, hashes: Ints) -> None:
-        seen = self.seen(search)
-        if len(more := np.union1d(seen, hashes)) > len(seen):
-            self.set_seen(search, more)
 
     def preference(self, key: str, default: Any = None) -> Any:
         rows = self.read("SELECT value FROM preferences WHERE key = ?", key)
@@ -259,24 +231,15 @@ class Store:
         self._last = None
         if not before or replace(before, marks=after.marks) != after:
             state = json.dumps(encoding.state_to_json(after))
-            self._db.execute("UPDATE searches SET state = ? WHERE id = ?", (state, search))
+            suggests = None if after.members is None else after.suggests
+            self._db.execute(
+                "UPDATE searches SET state = ?, suggests = ? WHERE id = ?",
+                (state, suggests, search),
+            )
         if not quietly:
             self._db.execute("UPDATE searches SET changed = ? WHERE id = ?", (time.time(), search))
-        before = before or Query()
-        fresh = [mark for key, mark in after.marks.items() if before.marks.get(key) != mark]
-        stale = {*before.marks.keys() - after.marks.keys(), *(m.sample.hash for m in fresh)}
-        self._db.executemany(
-            "DELETE FROM samples WHERE search = ? AND content = ? AND role != 'example'",
-            ((search, hash) for hash in stale),
-        )
-        rows = [_row(mark.answer.name.lower(), mark.sample, mark.round) for mark in fresh]
-        if before.examples != after.examples:
-            self._db.execute("DELETE FROM samples WHERE search = ? AND role = 'example'", (search,))
-            rows += [_row("example", example, 0) for example in after.examples]
-        self._db.executemany(
-            f"INSERT INTO samples (search, {_SAMPLE}) VALUES (?{', ?' * 9})",
-            ((search, *row) for row in rows),
-        )
+        samples.write_marks(self._db, search, before or Query(), after)
+        samples.write_members(self._db, search, before or Query(), after)
 
     def _free_name(self, name: str, search: int | None) -> str:
         name = " ".join(name.encode(errors="replace").decode().split()) or "Search"
@@ -323,10 +286,3 @@ def _copy(db: sqlite3.Connection, target: Path) -> None:
     with written_whole(target) as scratch, closing(sqlite3.connect(scratch)) as copy:
         copy.executescript(DURABLE)
         db.backup(copy)
-
-
-def _row(role: str, sample: Sample, round_: int) -> tuple[object, ...]:
-    box, path = sample.box and json.dumps(sample.box), os.fsencode(sample.path)
-    vectors = json.dumps(encoding.vectors_to_json(sample.vectors))
-    signature = sample.signature and bytes(sample.signature)
-    return role, sample.hash, path, round_, sample.preview, box, vectors, signature, sample.time

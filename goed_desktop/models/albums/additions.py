@@ -18,7 +18,7 @@ from goed_desktop.models.library.library_model import LibraryModel
 from goed_desktop.models.search.history import History
 from goed_desktop.models.search.search_model import MOST_EXAMPLES
 from goed_desktop.models.worker import Worker
-from goed_desktop.organise.album import Album
+from goed_desktop.organise.album import BY_HAND, Album
 from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.query.sample import Sample
 
@@ -33,7 +33,7 @@ class Wanted(NamedTuple):
 
 
 class Additions(QObject):
-    """A photo in the library becomes a yes. One from outside can only be an example."""
+    """A photo in the library joins as a yes. One from outside can only be an example."""
 
     done = Signal(str)
     """A sentence about the history's latest step."""
@@ -46,7 +46,7 @@ class Additions(QObject):
         self.worker = Worker(self)
 
     def remove(self, album: Album, samples: Sequence[Sample]) -> None:
-        _refuse_too_many(samples)
+        refuse_too_many(samples)
         edit = partial(Query.marked, samples=samples, answer=Answer.NO)
         self._albums.edit("Remove from Album", {album.id: edit})
         self.done.emit(f"Took {counted(len(samples), 'photo')} out of “{album.name}”.")
@@ -71,9 +71,10 @@ class Additions(QObject):
         wanted: Sequence[Wanted],
         then: Callable[[list[int]], object],
         *,
+        blank: Query = BY_HAND,
         by_name: bool = False,
     ) -> None:
-        """With `by_name`, a new album that has no photos looks for the words of its name."""
+        """A new album starts as `blank`. With `by_name` and no photos, it looks for its name."""
         photos = self._library.inventory.photos
 
         def apply(read: list[tuple[list[Sample], list[Sample]]]) -> None:
@@ -84,7 +85,7 @@ class Additions(QObject):
                         ids.append(known.id)
                         edits |= {known.id: partial(_with, *samples)} if paths else {}
                     else:
-                        query = Query(text=name if by_name and not paths else "")
+                        query = replace(blank, text=name if by_name and not paths else "")
                         ids.append(self._saved.create(name, _with(*samples, query)))
                 if edits:
                     self._albums.edit(title, edits)
@@ -93,7 +94,7 @@ class Additions(QObject):
         self.worker.submit(lambda go: [_read(each.photos, photos, go) for each in wanted], apply)
 
 
-def _refuse_too_many(photos: Sequence[object]) -> None:
+def refuse_too_many(photos: Sequence[object]) -> None:
     if len(photos) > MOST_ADDED:
         raise UserError(f"Up to {MOST_ADDED:,} photos can go in or out of an album at once")
 
@@ -102,7 +103,7 @@ def _read(
     paths: Sequence[Path], photos: Photos, progress: Progress
 ) -> tuple[list[Sample], list[Sample]]:
     """Those in the library, and those outside it."""
-    _refuse_too_many(paths)
+    refuse_too_many(paths)
     rows = list(map(photos.row_of, paths))
     if rows.count(None) > MOST_EXAMPLES:
         raise UserError("These photos are outside your folders. Choose File › Add Folder first")

@@ -2,14 +2,13 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from goed_desktop.base.errors import UserError
-from goed_desktop.base.progress import Progress
+from goed_desktop.models.albums import counting
 from goed_desktop.models.albums.saved_model import SavedModel
 from goed_desktop.models.library.library_model import LibraryModel
 from goed_desktop.models.search.history import History, Reversal
@@ -17,22 +16,17 @@ from goed_desktop.models.search.results_model import ResultsModel
 from goed_desktop.models.search.search_model import SearchModel
 from goed_desktop.models.worker import Worker
 from goed_desktop.organise.album import Album
-from goed_desktop.search.display.results import looked_at, new_matches
-from goed_desktop.search.index import Index
-from goed_desktop.search.prepare import prepare
-from goed_desktop.search.query.follow import signatures_for
+from goed_desktop.search.display.tiles import Tiles
+from goed_desktop.search.members import members, typical_first
 from goed_desktop.search.query.query import Query
-from goed_desktop.search.ranking import rank
 from goed_desktop.storage.store import Store
 
 _PAUSES_WHILE_INDEXING = 30
-"""In lengths of the last count, so that indexing keeps nearly all of the processor."""
-_Counted = Mapping[int, tuple[object, Album]]
-"""Each album, with all that its ranking depended on."""
+"""In lengths of the last ranking, so that indexing keeps nearly all of the processor."""
 
 
 class AlbumsModel(QObject):
-    """The open album is counted as it is shown. The others are ranked on a worker."""
+    """Members are only looked up, so counts come at once. Suggestions follow, on another worker."""
 
     changed = Signal()
     edited = Signal()
@@ -52,12 +46,14 @@ class AlbumsModel(QObject):
         self._store, self._history, self._library = store, history, library
         self._search, self._results = search, results
         self._albums: dict[int, Album] = {}
-        self._counted: _Counted = {}
+        self._ranked: counting.Ranked = {}
         self.on_show: Sequence[int] = ()
-        """Those that another model ranks for now, and will `show`."""
-        self.worker, self._seconds, self._is_due = Worker(self), 0.0, False
+        """Those that another model ranks for now."""
+        self.worker, self.ranker = Worker(self), Worker(self)
+        self._seconds, self._is_due, self._was_working = 0.0, False, False
         self._later = QTimer(self, singleShot=True)
-        self._later.timeout.connect(self._count)
+        self._later.timeout.connect(self._rank)
+        library.status_changed.connect(self._status_changed)
         library.opened.connect(self._start_over)
         library.changed.connect(self.recount)
         saved.changed.connect(self._list)
@@ -80,10 +76,6 @@ class AlbumsModel(QObject):
     def named(self, name: str) -> Album | None:
         return next((each for each in self.all if each.name.casefold() == name.casefold()), None)
 
-    def show(self, *albums: Album) -> None:
-        self._albums |= {album.id: album for album in albums}
-        self.changed.emit()
-
     def edit(self, title: str, edits: Mapping[int, Callable[[Query], Query]]) -> None:
         """Change several albums in one step."""
         before = {album: self._store.load(album) for album in edits}
@@ -91,12 +83,11 @@ class AlbumsModel(QObject):
         self._history.record(title, self._apply(before, after))
 
     def recount(self) -> None:
-        if self.worker.busy:
-            self._is_due = True
-        elif not self._library.indexing:
-            self._count()
-        elif not self._later.isActive():
-            self._later.start(int(1000 * min(_PAUSES_WHILE_INDEXING * self._seconds, 600)))
+        if self._albums and self._library.index:
+            photos = self._library.inventory.photos
+            job = partial(counting.listed, photos, list(self._albums))
+            self.worker.submit(job, self._receive_members)
+        self._rank_soon()
 
     def _apply(self, before: Mapping[int, Query], after: Mapping[int, Query]) -> Reversal:
         with self._store.writing():
@@ -130,68 +121,77 @@ class AlbumsModel(QObject):
 
     def _start_over(self) -> None:
         self.worker.cancel()
-        self._albums, self._counted, self._seconds = {}, {}, 0
+        self.ranker.cancel()
+        self._albums, self._ranked, self._seconds = {}, {}, 0
         self._list()
 
-    def _is_shown(self, album: int) -> bool:
-        """An open album that is narrowed to a folder shows only a part of itself."""
-        query = self._search.query
-        return album in self.on_show or (album == self._search.id and query == query.anywhere())
+    def _status_changed(self) -> None:
+        was_working, self._was_working = self._was_working, self._library.working
+        if was_working and not self._was_working:
+            self._rank_soon()
+
+    def _update(self, id: int, **parts: Any) -> None:
+        if album := self.get(id):
+            self._albums[id] = replace(album, **parts)
 
     def _show_open(self) -> None:
         album, results = self.get(self._search.id), self._results.results
-        session = self._results.session
-        if not album or session.asking or (session.due and not results.outcome):
+        if not album:
             return
-        album = replace(album, query=self._search.query)
-        if self._is_shown(album.id):
-            album = album.ranked_as(results.outcome, self._results.matches)
-            self.show(replace(album, new=results.new))
-        else:
-            self.show(album)
-            self.recount()
-
-    def _count(self) -> None:
-        self._later.stop()
-        self._is_due = False
-        due = [album for album in self._albums.values() if not self._is_shown(album.id)]
-        if due and (index := self._library.index) and len(self._library.inventory.photos):
-            job = partial(_count, index, due, self._counted, self._library.complete)
-            self.worker.submit(job, partial(self._receive, time.monotonic()))
-
-    def _receive(self, started: float, counted: _Counted) -> None:
-        self._counted, self._seconds = counted, time.monotonic() - started
-        for id, (_, fresh) in counted.items():
-            if (album := self.get(id)) and not self._is_shown(id):
-                query = album.query if self._is_due else fresh.query
-                self._albums[id] = replace(fresh, name=album.name, query=query)
-        if self._is_due:
-            self.recount()
+        self._update(album.id, query=(query := self._search.query))
+        is_current = not self._results.session.asking
+        if is_current and results.outcome:
+            self._update(album.id, suggestions=results.new)
+        if is_current and query.is_exact and len(photos := results.tiles.photos):
+            # While photos are being indexed, a ranking may lack some members.
+            if self._results.is_gallery or len(photos) == len(self._library.inventory.photos):
+                self._update(album.id, matches=members(photos, query))
+            else:
+                self.recount()
+        elif is_current and results.outcome:
+            self._update(album.id, matches=typical_first(results.outcome, self._results.matches))
         self.changed.emit()
 
+    def _receive_members(self, listed: Mapping[int, tuple[Query, Tiles | None]]) -> None:
+        for id, (query, matches) in listed.items():
+            if id == self._search.id and query != self._search.query:
+                continue  # It has been changed meanwhile, and is counted as it is shown.
+            self._update(id, query=query, **({} if matches is None else {"matches": matches}))
+        self.changed.emit()
 
-def _count(
-    index: Index, albums: list[Album], earlier: _Counted, is_complete: bool, progress: Progress
-) -> _Counted:
-    counted: dict[int, tuple[object, Album]] = {}
-    version = index.version()
-    with closing(Store()) as store:
-        for album in albums:
-            progress("Counting", len(counted), len(albums))
-            query, seen = store.load(album.id), store.seen(album.id)
-            basis = version, query, len(seen), is_complete
-            if album.id in earlier and earlier[album.id][0] == basis:
-                counted[album.id] = earlier[album.id]
-                continue
-            if (moves := signatures_for(query.samples, time.time())).samples:
-                query = store.change(album.id, partial(Query.followed, moves=moves), quietly=True)
-            prepared = prepare(index.corpus(words=query.has_words), query.anywhere())
-            album = Album(album.id, album.name, query).ranked_as(None)
-            with suppress(UserError):  # It needs features that this library lacks.
-                if not prepared.is_empty:
-                    outcome = rank(prepared)
-                    album = replace(album.ranked_as(outcome), new=new_matches(outcome, seen))
-                    if is_complete and not len(seen) and not prepared.lacks_words:
-                        store.set_seen(album.id, looked_at(outcome))  # It was never opened.
-            counted[album.id] = basis, album
-    return counted
+    def _rank_soon(self) -> None:
+        if self.ranker.busy:
+            self._is_due = True
+        elif not self._library.indexing:
+            self._rank()
+        elif not self._later.isActive():
+            self._later.start(int(1000 * min(_PAUSES_WHILE_INDEXING * self._seconds, 600)))
+
+    def _rank(self) -> None:
+        self._later.stop()
+        self._is_due, library = False, self._library
+        shown = {self._search.id, *self.on_show}
+        due = [a.id for a in self._albums.values() if not (a.id in shown and a.query.is_exact)]
+        if due and (index := library.index) and len(library.inventory.photos):
+            is_indexed = library.complete and not library.indexing
+            state = counting.Indexed(is_indexed, is_indexed and not library.working)
+            job = partial(counting.ranked, index, due, self._ranked, state)
+            self.ranker.submit(job, partial(self._receive_rankings, time.monotonic()))
+
+    def _receive_rankings(self, started: float, ranked: counting.Ranked) -> None:
+        self._ranked, self._seconds = ranked, time.monotonic() - started
+        have_lists = False
+        for id, fresh in ranked.items():
+            if album := self.get(id):
+                self._update(id, suggestions=fresh.suggestions)
+                if not album.query.is_exact:
+                    self._update(id, matches=fresh.matches)
+                if not album.query.is_exact and fresh.query.is_exact:
+                    self._update(id, query=self._store.load(id))
+                    have_lists = True
+        if have_lists:
+            self._search.refresh()
+            self.recount()
+        elif self._is_due:
+            self._rank_soon()
+        self.changed.emit()

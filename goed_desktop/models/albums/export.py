@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from goed_desktop import actions
 from goed_desktop.actions import ActionResult, Runner, Verb
 from goed_desktop.base.errors import UserError, reason_for
@@ -17,14 +15,16 @@ from goed_desktop.organise.album import Album
 
 
 def export_albums(
-    workspace: Workspace, chosen: Sequence[Album], parent: Path, *, links: bool, with_new: bool
+    workspace: Workspace, chosen: Sequence[Album], parent: Path, *, links: bool
 ) -> None:
     """Only adds files, so it can be run again to top the folders up."""
     library, every = workspace.library, sorted(workspace.albums.all, key=lambda album: album.id)
-    # Of all albums, oldest first, so that names which clash get the same numbers each time.
-    folders = actions.album_folders((album.name for album in every), parent)
-    folder_of = {album.id: folder for album, folder in zip(every, folders, strict=True)}
-    targets = {folder_of[each.id]: _target(each, with_new) for each in chosen if each.count}
+    exported = workspace.store.preference("album folders", {})
+    owners = exported.setdefault(str(parent.resolve()), {})
+    # Of all albums, oldest first, so that names which clash are numbered whichever are ticked.
+    names = actions.album_folders({album.id: album.name for album in every}, owners)
+    filled = {album.id: album.matches for album in chosen if album.matches}
+    targets = {parent / names[id]: Target(each.photos, each.rows) for id, each in filled.items()}
     try:
         actions.refuse_package(parent)
         parent.mkdir(exist_ok=True)
@@ -33,17 +33,12 @@ def export_albums(
             folder.mkdir()
     except OSError as error:
         raise UserError(f"Cannot use the folder {parent}: {reason_for(error)}") from error
+    owners |= {names[id]: id for id in filled}
+    workspace.store.prefer("album folders", exported)
     # Or each photo would be in the library, and in its album, twice.
     if inside := [str(folder) for folder in made if is_within(str(folder), library.folders)]:
         library.exclude(*inside)
     workspace.files.act(partial(_export, targets, Verb.LINK if links else Verb.COPY))
-
-
-def _target(album: Album, with_new: bool) -> Target:
-    assert album.matches
-    photos, rows = album.matches.photos, album.matches.rows
-    left_out = () if with_new else album.new - album.query.marks.keys()
-    return Target(photos, rows[~np.isin(photos.hash[rows], list(left_out))])
 
 
 def _export(targets: Mapping[Path, Target], verb: Verb, runner: Runner) -> ActionResult:

@@ -11,6 +11,7 @@ from goed_desktop.actions import write_new
 from goed_desktop.base.progress import Progress
 from goed_desktop.models.library.library_model import LibraryModel
 from goed_desktop.models.search.history import History, Reversal
+from goed_desktop.models.search.results_model import ResultsModel
 from goed_desktop.models.search.search_model import SearchModel
 from goed_desktop.models.worker import Worker
 from goed_desktop.retrieval.threads import one_thread
@@ -33,10 +34,12 @@ class SavedModel(QObject):
         history: History,
         library: LibraryModel,
         search: SearchModel,
+        results: ResultsModel,
         parent: QObject,
     ) -> None:
         super().__init__(parent)
         self._store, self._history, self._library, self._search = store, history, library, search
+        self._results = results
         self._follower, self._exporter = Worker(self), Worker(self)
         self._exporter.failed.connect(self.noticed)
         self._follower.failed.connect(self.noticed)
@@ -61,13 +64,17 @@ class SavedModel(QObject):
             self._search.open(self.create(name, replace(self._search.query, takes_all=True)))
 
     def rename(self, search: int, name: str) -> None:
-        self._history.record("Name Search", self._named(search, name))
+        """The open search becomes an album of the matches on show. Another takes its own."""
+        is_new = search == self._search.id and not self._search.name
+        with self._history.as_one("Save Album" if is_new else "Name Search"):
+            if is_new:
+                self._results.keep_matches()
+            self._history.record("Name Search", self._named(search, name))
 
     def duplicate(self, search: int) -> None:
         if entry := self._store.entry(search):
             name = f"{entry.name or entry.text or 'Search'} copy"
             copy = self._store.add(self._store.load(search), entry.folders, name)
-            self._store.set_seen(copy, self._store.seen(search))
             self._search.open(copy)
 
     def delete(self, search: int) -> None:
@@ -101,7 +108,7 @@ class SavedModel(QObject):
         store, entry, was_open = self._store, self._store.entry(search), search == self._search.id
         if not entry:
             return partial(self._deleted, search)
-        query, seen = store.load(search), store.seen(search)
+        query = store.load(search)
         reopen = self._search.leave() if was_open else None
         store.delete(search)
         self.changed.emit()
@@ -112,7 +119,6 @@ class SavedModel(QObject):
                 store.rename(search, entry.name)
             else:
                 store.add(query, entry.folders, entry.name, search)
-            store.set_seen(search, seen)
             if reopen:
                 reopen()
             self.changed.emit()
@@ -129,7 +135,7 @@ class SavedModel(QObject):
 
 
 def _follow(library: Index, opened: int | None, progress: Progress) -> None:
-    """Move the closed searches' marks along with their photos."""
+    """Move the closed searches' marks and members along with their photos."""
     with one_thread():  # Both are slow the first time: get that done before the first search.
         library.corpus()
     with closing(Store()) as store:

@@ -10,24 +10,23 @@ from PySide6.QtCore import QObject, Signal
 from goed_desktop.arrays import Ints
 from goed_desktop.base.progress import Progress
 from goed_desktop.models.library.library_model import LibraryModel
-from goed_desktop.models.search.history import History, Reversal
 from goed_desktop.models.search.search_model import SearchModel
 from goed_desktop.models.search.session_model import Job, SessionModel
 from goed_desktop.models.search.snapshot import Snapshot
+from goed_desktop.search.display.gallery import gallery
 from goed_desktop.search.display.results import (
     Arrangement,
     Results,
     Show,
     arranged,
     browse,
-    looked_at,
 )
 from goed_desktop.search.display.tiles import Sort
 from goed_desktop.search.index import Index
+from goed_desktop.search.members import members, suggested, suggested_hashes, to_keep
 from goed_desktop.search.query.follow import moves_of
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.session import Need, Request, Shown, compute
-from goed_desktop.storage.store import Store
 
 _SEARCH = "search"
 
@@ -39,21 +38,16 @@ class ResultsModel(SessionModel):
 
     def __init__(
         self,
-        store: Store,
-        history: History,
         library: LibraryModel,
         search: SearchModel,
         parent: QObject,
     ) -> None:
         super().__init__(Arrangement(), parent)
-        self._store, self._library, self._search = store, library, search
-        self._history, self._has_news, self._expected = history, False, False
-        self._waiting: frozenset[int] = frozenset()
-        """The new matches of the gallery. Looking at them does not make them old."""
+        self._library, self._search = library, search
+        self._has_news = self._expected = False
         self._matches: tuple[object, object, Ints] = None, None, np.empty(0, int)
         self._heard = search.query
         self._worker.failed.connect(self._failed)
-        self.changed.connect(self.note_look)
         search.changed.connect(self._query_changed)
         library.opened.connect(self._clear)
         library.changed.connect(self.note_news)
@@ -66,10 +60,12 @@ class ResultsModel(SessionModel):
 
     @property
     def matches(self) -> Ints:
-        """The rows above the line, as the user sees them."""
+        """The rows above the line, as the user sees them; or an album's members."""
         results, query = self.results, self._search.query
-        if self._matches[0] is not results or self._matches[1] is not query.marks:
-            self._matches = results, query.marks, results.matches_under(query)
+        if self._matches[0] is not results or self._matches[1] is not query:
+            photos = results.tiles.photos
+            rows = members(photos, query).rows if query.is_exact else results.matches_under(query)
+            self._matches = results, query, rows
         return self._matches[2]
 
     @property
@@ -78,18 +74,30 @@ class ResultsModel(SessionModel):
 
     def improve(self) -> None:
         """Leave the gallery for fresh questions, above all the results."""
+        self._search.amend(suggests=True)
         self._search.ask_anew()
         self.arrange(show=Show.ALL, sort=Sort.USUAL)
 
     def show_gallery(self) -> None:
-        self.session.say(Need.CORPUS)  # For what has been seen meanwhile.
         self.arrange(show=Show.ALBUM)
 
-    def keep_new(self) -> None:
-        """They stop being new but get no mark, since the user may not have looked at each."""
-        if (search := self._search.id) is not None:
-            seen = np.union1d(self._store.seen(search), np.fromiter(self.results.new, np.int64))
-            self._history.record("Keep All", self._set_seen(search, seen))
+    def keep_matches(self) -> None:
+        """Make the matches on show the open search's list."""
+        query, outcome = self._search.query, self.results.outcome
+        if outcome and not (query.is_exact or self.session.asking):
+            kept = query.keeping(to_keep(outcome, self.matches))
+            self._search.edit("Save Album", kept, Need.LAYOUT)
+
+    def keep_suggestions(self) -> None:
+        """They get no mark, since the user may not have looked at each."""
+        query = self._search.query
+        if outcome := self.results.outcome:
+            kept = query.keeping(map(outcome.sample, suggested(outcome, query).tolist()))
+            self._search.edit("Keep All", kept, Need.LAYOUT)
+
+    def stop_suggesting(self) -> None:
+        quiet = replace(self._search.query, suggests=False)
+        self._search.edit("Stop Suggesting", quiet, Need.LAYOUT)
 
     def expect_change(self) -> None:
         """The user has moved or trashed photos, and wants to see that wherever they point."""
@@ -99,21 +107,10 @@ class ResultsModel(SessionModel):
         """The library holds something that the results do not know of."""
         self._reload(has_news=True)
 
-    def note_look(self) -> None:
-        """Remember what a saved search shows now, to tell later what is new."""
-        search, outcome = self._search.id, self.results.outcome
-        if self.is_gallery and not self._search.name:  # Its naming has been undone.
+    def leave_unnamed_gallery(self) -> None:
+        """For when saving has been undone."""
+        if self.is_gallery and not self._search.name:
             self.arrange(show=Show.ALL)
-        elif search is not None and outcome and self._search.name and not self.session.due:
-            self._waiting = self.results.new if self.is_gallery else self._waiting
-            self._store.see(search, looked_at(outcome, self._waiting))
-
-    def _set_seen(self, search: int, seen: Ints) -> Reversal:
-        before = self._store.seen(search)
-        self._store.set_seen(search, seen)
-        self.session.say(Need.CORPUS | Need.RANKING)
-        self._send()
-        return partial(self._set_seen, search, before)
 
     def _query_changed(self, need: Need) -> None:
         search, before, self._heard = self._search, self._heard, self._search.query
@@ -122,7 +119,6 @@ class ResultsModel(SessionModel):
             self.session.arrangement = Arrangement(
                 show, Sort.OLDEST if search.query.is_list else Sort.USUAL
             )
-            self._waiting = frozenset()
         elif outcome := self.results.outcome:
             search.hold_cut(outcome)
         if search.query.has_words != before.has_words:
@@ -150,10 +146,7 @@ class ResultsModel(SessionModel):
 
     def _job(self, request: Request) -> Job:
         search, library = self._search, self._library
-        if Need.CORPUS in request.need and search.name and search.id is not None:
-            self.session.arrangement = replace(self.arrangement, seen=self._store.seen(search.id))
         assert library.index
-        request = replace(request, arrangement=self.arrangement)
         return partial(_answer, request, search.query, library.index, library.snapshot)
 
     def _received(self) -> None:
@@ -167,17 +160,27 @@ class ResultsModel(SessionModel):
 
 def _answer(request: Request, query: Query, index: Index, library: Snapshot, _: Progress) -> Shown:
     how, last = request.arrangement, request.last.get(_SEARCH, Results())
-    if query.is_empty:
+    is_gallery = how.show is Show.ALBUM and query.is_exact
+    if query.is_empty and not is_gallery:
         photos, scope = library.inventory.photos, query.on_any_drive().scope
         return {} if how.show is Show.ALBUM else {_SEARCH: browse(photos, scope, how.sort)}
     corpus = last.outcome.corpus if last.outcome else index.corpus(words=query.has_words)
-    moves = moves_of(query) if library.complete and not last.outcome else None
+    is_anew = not (last.outcome or (is_gallery and request.last))
+    moves = moves_of(query) if library.complete and is_anew else None
     query = query.followed(moves) if moves else query
+    if is_gallery and (query.is_list or not query.suggests):
+        results = gallery(Results(rounds=query.rounds), query, corpus, library.inventory.photos, how)
+        return {_SEARCH: replace(results, moves=moves)}
     # The open questions may be of photos that have gone, or of another library.
     are_gone = len(corpus) and (corpus.photos.by_hash.first(list(query.questions)) < 0).all()
     if are_gone and (library.complete or not query.questions):
         query = query.next_round()
-    results = arranged(compute(corpus, query, last, request.need), how)
+    results = compute(corpus, query, last, request.need)
+    results = replace(results, new=suggested_hashes(results.outcome, query))
+    if is_gallery:
+        results = gallery(results, query, corpus, library.inventory.photos, how)
+    else:
+        results = arranged(results, how)
     if results.outcome and results.outcome.estimated:
         index.hurry(results.outcome.candidates())
     return {_SEARCH: replace(results, moves=moves)}

@@ -22,6 +22,7 @@ from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.query.follow import signatures_for, signed
 from goed_desktop.search.query.query import Answer, Cut, Moves, Query
 from goed_desktop.search.query.sample import Box, Sample
+from goed_desktop.search.query.scope import Within
 from goed_desktop.search.session import Need
 from goed_desktop.storage.store import Store
 
@@ -65,7 +66,8 @@ class SearchModel(QObject):
         """What to call a search when it is saved; None for filters alone."""
         if entry := self._store.entry(search):
             return entry.name or entry.text.capitalize() or self._suggested.get(search, "")
-        return ", ".join(chip.words for chip in chips_of(self.query.scope))
+        scope = self.query.scope
+        return ", ".join(chip.words for chip in chips_of(scope)) or Path(scope.folder or "").name
 
     @property
     def busy(self) -> bool:
@@ -76,7 +78,7 @@ class SearchModel(QObject):
 
     def start(self, query: Query, proposed_name: str = "") -> None:
         """Leave the open search, which stays among the recent ones, for a new one."""
-        query = replace(query, takes_all=False).next_round()
+        query = replace(query, takes_all=False, members=None, suggests=True).next_round()
         self._history.record("New Search", self._become(None, query, Need.QUESTIONS))
         self._suggested[self.id] = proposed_name
 
@@ -89,7 +91,7 @@ class SearchModel(QObject):
 
     def open(self, search: int) -> None:
         if search != self.id and self._store.entry(search):
-            query = self._store.change(search, Query.anywhere, quietly=True)
+            query = self._store.load(search)
             self._history.record("Open Search", self._become(search, query))
 
     def refresh(self) -> None:
@@ -152,14 +154,22 @@ class SearchModel(QObject):
         self._steer("Change Method", method=method, settings=settings or self.query.settings)
 
     def narrow(self, **filters: Any) -> None:
-        self._steer("Filter", scope=replace(self.query.scope, **filters))
+        """An album keeps its own filters: one more shows those of its photos that pass."""
+        before = self.query
+        after = replace(before, scope=replace(before.scope, **filters))
+        if not (before.is_exact and (scope := after.filters_since(before)).has_filters):
+            self._steer("Filter", scope=after.scope)
+            return
+        within = Within(self.title, tuple(each.hash for each in before.held))
+        scope = after.scope if before.is_list else replace(scope, within=within)
+        self._history.record("Filter", self._become(None, before.blank(scope=scope)))
 
     def mark(self, samples: Iterable[Sample], answer: Answer | None, *, rerank: bool) -> None:
         need = Need.RANKING if rerank else Need.NOTHING
         self.edit("Mark", self.query.marked(samples, answer), need)
 
     def restore_marks(self, earlier: Query) -> None:
-        self.edit("Mark", replace(self.query, marks=earlier.marks), Need.NOTHING)
+        self.edit("Mark", replace(self.query, marks=earlier.marks, members=earlier.members), Need.NOTHING)
 
     def next_round(self, noes: Sequence[Sample] = ()) -> None:
         """Ask anew, after saying no to these."""
@@ -206,7 +216,9 @@ class SearchModel(QObject):
         kept = self.query.examples if add else ()
         examples = tuple({each.hash: each for each in (*samples, *kept)}.values())
         if add:
-            self._steer("Add Example", examples=(*kept, *(e for e in examples if e not in kept)))
+            examples = (*kept, *(each for each in examples if each not in kept))
+            members = None if self.query.members is None else self.query.keeping(samples).members
+            self._steer("Add Example", examples=examples, members=members)
         else:  # What is like a photo is rarely only in the folder or list that it came from.
             scope = replace(self.query.scope, folder=None, within=None)
             scope = without_chips(scope, chips_of(scope))
@@ -268,7 +280,7 @@ class SearchModel(QObject):
 
     def _sign_new(self) -> None:
         tried, now = self._unsigned, time.time()
-        if new := [s for s in self.query.samples if not (s.signature or s.hash in tried)]:
+        if new := [s for s in self.query.tracked if not (s.signature or s.hash in tried)]:
             self._signer.submit(lambda _: signatures_for(new, now), partial(self._sign, new))
 
     def _sign(self, samples: list[Sample], moves: Moves) -> None:

@@ -1,4 +1,4 @@
-"""Keeps a query's marks on their photos while files are moved and edited."""
+"""Keeps a query's marks and members on their photos while files are moved and edited."""
 
 import time
 from collections.abc import Iterable
@@ -31,7 +31,8 @@ def signed(sample: Sample, seen: float) -> Sample:
 
 def signatures_for(samples: Iterable[Sample], seen: float) -> Moves:
     """Gives these samples the signatures that they lack."""
-    fresh = (signed(sample, seen) for sample in samples if not sample.signature)
+    unsigned = {sample.hash: sample for sample in samples if not sample.signature}
+    fresh = (signed(sample, seen) for sample in unsigned.values())
     return Moves({sample.hash: [sample] for sample in fresh if sample.signature})
 
 
@@ -43,7 +44,7 @@ def moves_of(query: Query) -> Moves:
 def _moves_of(query: Query) -> Moves:
     moved = {}
     with catalogue() as db:
-        for sample in query.samples:
+        for sample in query.tracked:
             known = signed(sample, 0)
             places = whereabouts(db, Location(sample.hash, sample.path), known.signature)
             if places != [(sample.hash, sample.path)] or known != sample:

@@ -13,6 +13,7 @@ from goed_desktop.search.query.sample import Sample
 from goed_desktop.search.query.scope import Scope
 
 T = TypeVar("T")
+_Members = Mapping[int, Sample] | None
 
 
 class Answer(IntEnum):
@@ -81,6 +82,10 @@ class Query:
     comparison: Comparison = field(default_factory=Comparison)
     takes_all: bool = False
     """Whether every photo that passes the filters is a match, unless it is marked otherwise."""
+    members: Mapping[int, Sample] | None = None
+    """An album's stored list, by hash. A yes joins it, and a no overrules it."""
+    suggests: bool = True
+    """Whether an album offers the matches that it does not hold."""
 
     @property
     def is_empty(self) -> bool:
@@ -90,6 +95,11 @@ class Query:
     def is_list(self) -> bool:
         """Whether its matches are exact. Words or examples make it a guess again."""
         return self.takes_all and not (self.examples or self._says_something)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it is an album that no ranking can change."""
+        return self.members is not None or self.is_list
 
     @property
     def has_words(self) -> bool:
@@ -123,6 +133,19 @@ class Query:
         return [*self.examples, *(mark.sample for mark in self.marks.values())]
 
     @property
+    def tracked(self) -> list[Sample]:
+        """All that follows a photo when it is moved or edited."""
+        return [*(self.members or {}).values(), *self.samples]
+
+    @property
+    def held(self) -> list[Sample]:
+        return [each for hash, each in (self.members or {}).items() if self.holds(hash)]
+
+    def holds(self, hash: int) -> bool:
+        mark = self.marks.get(hash)
+        return hash in (self.members or ()) and not (mark and mark.answer is Answer.NO)
+
+    @property
     def aim(self) -> object:
         """What it is after, marks apart."""
         return [(each.hash, each.box) for each in self.examples], self.text, self.avoid, self.scope
@@ -153,29 +176,44 @@ class Query:
     def on_any_drive(self) -> Self:
         return replace(self, scope=replace(self.scope, offline=True))
 
-    def anywhere(self) -> Self:
-        """The folder in view was where the user stood, not what they sought; a list keeps it."""
-        return self if self.is_list else replace(self, scope=replace(self.scope, folder=None))
+    def filters_since(self, before: Self) -> Scope:
+        """Only those that have been set or changed."""
+        return _merged(Scope(), before.scope, self.scope)
 
-    def added(self, samples: Iterable[Sample]) -> Self:
+    def keeping(self, samples: Iterable[Sample]) -> Self:
+        """As an album that holds these too. They teach nothing: only answers do."""
+        members = dict(self.members or {})
+        for each in samples:
+            member = Sample(each.hash, each.path, signature=each.signature, time=each.time)
+            members.setdefault(each.hash, member)
+        return replace(self, members=members, takes_all=False)
+
+    def added(self, samples: Sequence[Sample]) -> Self:
         """With these as yeses that no filter keeps out."""
-        if not self.anywhere().scope.has_filters:
-            return self.marked(samples, Answer.YES)
+        query = self.marked(samples, Answer.YES)
+        if not self.scope.has_filters:
+            return query
         return replace(
-            self, marks={**self.marks, **{s.hash: Mark(s, Answer.YES, 0) for s in samples}}
+            query, marks={**self.marks, **{s.hash: Mark(s, Answer.YES, 0) for s in samples}}
         )
 
     def marked(self, samples: Iterable[Sample], answer: Answer | None) -> Self:
         """With these answers in place of earlier ones; None takes a mark back."""
-        marks = dict(self.marks)
+        marks, samples, unsaid = dict(self.marks), list(samples), set()
         for sample in samples:
             old = marks.pop(sample.hash, None)
+            if old and old.answer is Answer.YES and answer is not Answer.YES:
+                unsaid.add(sample.hash)
             if answer:
                 stays_added = old and not old.round and answer is Answer.YES
                 marks[sample.hash] = Mark(
                     sample, answer, 0 if stays_added else max(1, len(self.rounds))
                 )
-        return replace(self, marks=marks)
+        if self.members is None:
+            return replace(self, marks=marks)
+        members = {hash: each for hash, each in self.members.items() if hash not in unsaid}
+        query = replace(self, marks=marks, members=members)
+        return query.keeping(samples) if answer is Answer.YES else query
 
     def merged(self, before: Self, after: Self) -> Self:
         """With the change from `before` to `after`. Whatever else has changed since, stays."""
@@ -193,10 +231,11 @@ class Query:
             marks={key: mark for key, mark in self.marks.items() if key not in dropped} | marks,
             rounds=(*(r for r in self.rounds if r not in (*before.rounds, *rounds)), *rounds),
             scope=_merged(self.scope, before.scope, after.scope),
+            members=_merged_members(self.members, before.members, after.members),
         )
 
     def followed(self, moves: Moves) -> Self:
-        """With each example and mark on what its photo has become."""
+        """With each example, mark and member on what its photo has become."""
 
         def successors(sample: Sample) -> list[Sample]:
             return [
@@ -223,6 +262,9 @@ class Query:
         rounds = tuple(tuple(map(latest, asked)) for asked in self.rounds)
         cut = self.cut and Cut(*(tuple(map(latest, side)) for side in vars(self.cut).values()))
         examples = tuple(successors(example)[0] for example in self.examples)
+        members = self.members and {
+            now.hash: now for each in self.members.values() for now in successors(each)
+        }
         if within := self.scope.within:
             both = dict.fromkeys([*within.hashes, *map(latest, within.hashes)])
             within = within._replace(hashes=tuple(both))
@@ -230,11 +272,20 @@ class Query:
             self,
             examples=examples,
             marks=marks,
+            members=members,
             rounds=rounds,
             cut=cut,
             scope=replace(self.scope, within=within),
             comparison=self.comparison.followed(latest),
         )
+
+
+def _merged_members(now: _Members, before: _Members, after: _Members) -> _Members:
+    if after is None or (now is None and before is not None):
+        return now if before is None else None
+    now, before = now or {}, before or {}
+    stay = {hash: each for hash, each in now.items() if hash in after or hash not in before}
+    return stay | {hash: each for hash, each in after.items() if not (hash in before or hash in stay)}
 
 
 def _merged(now: T, before: Any, after: Any) -> T:

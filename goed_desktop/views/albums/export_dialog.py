@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
 from goed_desktop.base.text import counted, printable
 from goed_desktop.library.walk import is_within
@@ -43,8 +43,7 @@ class ExportDialog(QDialog):
             item = QListWidgetItem(self.list)
             is_out = album.id in last["left out"]
             item.setCheckState(Qt.CheckState.Unchecked if is_out else Qt.CheckState.Checked)
-        self.with_new, self._note = QCheckBox(), label(role="hint", wrap=True)
-        self.with_new.setChecked(True)
+        self._note = label(role="hint", wrap=True)
         place = row(self._path, button("Choose…", self._choose), grow=self._path)
         heading, advice = label("Export albums", "heading"), label(_ADVICE, "hint", wrap=True)
         body = (
@@ -52,7 +51,6 @@ class ExportDialog(QDialog):
             advice,
             self.list,
             form(("To", place), ("As", self.kind)),
-            self.with_new,
             self._note,
         )
         buttons = framed(self, "Export Albums", *body, verb="Export")
@@ -86,12 +84,9 @@ class ExportDialog(QDialog):
             album = albums.get(listed.id) or listed
             self.list.item(place).setText(f"{printable(album.name)}  ·  {count_of(album)}")
         self._path.setText(printable(str(self.folder)))
-        waiting = sum(album.waiting for album in self._ticked())
-        self.with_new.setText(
-            f"Include {counted(waiting, 'new match', 'new matches')}, not yet reviewed"
-        )
-        self.with_new.setVisible(waiting > 0)
         notes = []
+        if waiting := sum(album.waiting for album in self._ticked()):
+            notes.append(f"Left out until you keep them: {counted(waiting, 'suggestion')}.")
         if is_within(str(self.folder), library.folders):
             notes.append(
                 "The new folders will be left out of your library, so that no photo shows twice."
@@ -108,5 +103,5 @@ class ExportDialog(QDialog):
         chosen = {"folder": str(self.folder), "links": links, "left out": left_out}
         self._workspace.store.prefer("album export", chosen)
         export_albums(
-            self._workspace, ticked, self.folder, links=links, with_new=self.with_new.isChecked()
+            self._workspace, ticked, self.folder, links=links
         )

@@ -1,4 +1,4 @@
-"""What an open album adds to the results: a heading with its cover, and new matches to review."""
+"""What an open album adds to the results: a heading with its cover, and its suggestions."""
 
 from functools import partial
 
@@ -49,26 +49,27 @@ class AlbumHeading(QWidget):
 
 
 class ReviewStrip(QFrame):
-    """A few new matches at a time. They hold still until each of them has had an answer."""
+    """A few suggestions at a time. They hold still until each of them has had an answer."""
 
-    shown = Signal()
-    """It has come with the album, or is gone."""
+    emptied = Signal()
+    """It has gone while it had the focus."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setObjectName("review")
         self._search, self._results = workspace.search, workspace.results
         self.grid = PhotoGrid(
-            workspace.thumbnails, "New matches", self._search.answer_to, asks=True
+            workspace.thumbnails, "Suggestions", self._search.answer_to, asks=True
         )
         self.grid.buttons, self.grid.shows_buttons = ("yes", "no"), True
-        self.grid.hints |= {"yes": "Keep (Y)", "no": "Remove from the album (N)"}
+        self.grid.hints |= {"yes": "Keep (Y)", "no": "Not this one (N)"}
         self.grid.setFixedHeight(_STRIP_HEIGHT)
         self.grid.marked.connect(partial(self._search.mark, rerank=False))
         self.heading, hint = label(role="section"), ElidedLabel("hint")
-        hint.setText("Y keeps one, and N takes it out.")
-        keep = button("Keep all", self._results.keep_new, "chip")
-        header = row(self.heading, hint, STRETCH, keep, margins=(14, 6, 8, 0), gap=10)
+        hint.setText("They join the album only if you keep them.")
+        keep = button("Keep all", self._results.keep_suggestions, "chip")
+        stop = button("Stop suggesting", self._results.stop_suggesting, "quiet")
+        header = row(self.heading, hint, STRETCH, stop, keep, margins=(14, 6, 8, 0), gap=10)
         self.setLayout(column(header, self.grid, gap=0))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._turn = QTimer(self, singleShot=True, interval=_LAST_ANSWER_SHOWN_MS)
@@ -98,14 +99,13 @@ class ReviewStrip(QFrame):
         self.grid.show_tiles(tiles, from_top=is_next)
         had_focus = self.grid.hasFocus()
         self.setVisible(bool(waiting))
-        if from_top if waiting else had_focus:
-            self.shown.emit()
+        if had_focus and not waiting:
+            self.emptied.emit()
         self._show_answers()
 
     def _show_answers(self) -> None:
         waiting = len(self._waiting())
-        news = counted(waiting, "new match", "new matches")
-        self.heading.setText(f"{news} to review" if waiting else "All reviewed")
+        self.heading.setText(counted(waiting, "suggestion") if waiting else "All reviewed")
         self.grid.redraw()
         if len(self.grid.tiles) and not self.grid.tiles.unanswered(self._search.query):
             self._turn.start()

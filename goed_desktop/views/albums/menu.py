@@ -43,9 +43,7 @@ class AlbumMenu(QMenu):
             self._workspace.additions.remove(album, samples)
 
     def _ask_name(self, samples: Sequence[Sample]) -> None:
-        detail = (
-            f"It starts with {counted(len(samples), 'photo')}, and finds others that are alike."
-        )
+        detail = f"It will hold {counted(len(samples), 'photo')}, and any that you add later."
         add = partial(self._workspace.additions.add, paths=[each.path for each in samples])
         ask_text(self._window.window(), "Name the album", detail, "", "Create", add)
 

@@ -16,7 +16,7 @@ from goed_desktop.views.widgets import STRETCH, ElidedLabel, action_button, colu
 
 _CARD_WIDTH, _GAP = 196, 8
 _INVITATION = (
-    "Name a few albums, say where some photos belong, and the rest sort themselves. "
+    "Name a few albums, say where some photos belong, and review how the rest are sorted. "
     "Any search that you save is an album too."
 )
 
@@ -124,7 +124,7 @@ class Overview(QScrollArea):
             return
         albums = self._workspace.albums.all
         for album, card in zip(albums, self.albums.hold(len(albums)), strict=True):
-            badge = f"{album.waiting:,} new" if album.waiting else ""
+            badge = f"{album.waiting:,} suggested" if album.waiting else ""
             card.show_photos(album.name, count_of(album), album.matches, badge)
         self._invitation.setVisible(not albums)
         self._export.setVisible(bool(albums))

@@ -27,12 +27,11 @@ class SearchPage(QSplitter):
         self.results.grid.selection_changed.connect(self._hold)
         workspace.search.changed.connect(self._query_changed)
         workspace.results.state_changed.connect(self._show_questions)
-        self.results.review.shown.connect(self._offer_review)
+        self.results.review.emptied.connect(self.take_focus)
 
     def take_focus(self) -> None:
         if self.isVisible() or not self.window().isVisible():
-            areas = self.questions, self.results.review, self.results
-            next(area for area in areas if not area.isHidden()).grid.setFocus()
+            (self.results if self.questions.isHidden() else self.questions).grid.setFocus()
 
     def set_viewing(self, is_viewing: bool) -> None:
         self._is_viewing = is_viewing
@@ -45,13 +44,6 @@ class SearchPage(QSplitter):
     def _hold(self) -> None:
         is_selecting = len(self.results.grid.selection) > 0
         self._workspace.results.hold(self._is_pointing or self._is_viewing or is_selecting)
-
-    def _offer_review(self) -> None:
-        """The strip takes the keys of an album that has just opened, and hands them back."""
-        if self.isAncestorOf(self.window().focusWidget()) and not len(self.results.grid.selection):
-            self.take_focus()
-            if self.results.review.grid.hasFocus():
-                self.results.review.grid.show_keyboard()
 
     def _show_questions(self) -> None:
         workspace = self._workspace

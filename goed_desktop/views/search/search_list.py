@@ -15,6 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTreeWidgetItem
 
+from goed_desktop.base.errors import UserError
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.storage.exchange import SUFFIX
 from goed_desktop.views.albums.covers import count_of, cover_icon
@@ -44,12 +45,11 @@ class SearchList(NameList):
         self.setAcceptDrops(True)
         for signal in (self.itemClicked, self.itemActivated):
             signal.connect(lambda item: workspace.open_album(self.key_of(item)))
-        for key, act in (("F2", self._rename), ("Delete", self._delete)):
-            shortcut = QShortcut(QKeySequence(key), self, context=Qt.ShortcutContext.WidgetShortcut)
-            shortcut.activated.connect(
-                lambda act=act: (item := self.currentItem()) and act(self.key_of(item))
-            )
-        commands.handle({"save": lambda: self._rename(search.id)})
+        shortcut = QShortcut(QKeySequence("Delete"), self, context=Qt.ShortcutContext.WidgetShortcut)
+        shortcut.activated.connect(
+            lambda: (item := self.currentItem()) and self._delete(self.key_of(item))
+        )
+        commands.handle({"save": self._save, "rename_album": self._rename_current})
         commands.handle({"export_search": lambda: self._export(search.id)})
         self._saved.changed.connect(self.show_entries)
         workspace.albums.changed.connect(self._show_albums)
@@ -122,10 +122,11 @@ class SearchList(NameList):
             if (album := self._workspace.albums.get(key)) and (item := self.topLevelItem(place)):
                 count = "" if album.matches is None else f"{album.count:,}"
                 item.setIcon(0, cover_icon(thumbnails, album.matches, _COVER, ratio))
-                item.setText(1, f"{album.waiting:,} new" if album.waiting else count)
-                item.setToolTip(1, count_of(album))
+                waiting = album.waiting
+                item.setText(1, f"{count} •" if waiting else count)
+                item.setToolTip(1, count_of(album) + f", and {waiting:,} suggested" * bool(waiting))
                 item.setForeground(
-                    1, QColor(colours().accent if album.waiting else colours().faint)
+                    1, QColor(colours().accent if waiting else colours().faint)
                 )
 
     def _menu_of(self, key: int, name: str) -> list[Handlers]:
@@ -136,10 +137,25 @@ class SearchList(NameList):
         }
         return [keep, {f"Delete {name}": partial(self._delete, key)}]
 
+    def _save(self) -> None:
+        """An album that still waits for its first list takes what is on show."""
+        if self._search.name and not self._search.query.is_exact:
+            self._workspace.results.keep_matches()
+        else:
+            self._rename(self._search.id)
+
+    def _rename_current(self) -> None:
+        """Wherever the focus is: a click on an album hands it to the photos."""
+        item = self.currentItem() if self.hasFocus() else None
+        if not (search := self.key_of(item) if item else self._search.id):
+            raise UserError("Open the album that you want to rename")
+        self._rename(search)
+
     def _rename(self, search: int | None) -> None:
-        detail = "An album remembers your answers, and finds new matches as photos arrive."
+        detail = "It keeps these matches until you change it, and suggests others that fit."
         if entry := self._workspace.store.entry(search):
             save = partial(self._saved.rename, entry.id)
+            detail = "Its photos stay as they are." if entry.name else detail
         else:
             detail, save = (
                 "It will hold every photo that passes these filters.",
