@@ -10,6 +10,8 @@ from goed_desktop.base.text import counted, printable
 from goed_desktop.cli.terminal import progress_bar
 
 if TYPE_CHECKING:
+    from goed_desktop.base.progress import Progress
+    from goed_desktop.search.library import Library
     from goed_desktop.search.query.query import Query
 
 
@@ -69,11 +71,18 @@ def run(args: argparse.Namespace) -> None:
                     print(f"{printable(entry.name)}\t{counted(entry.marks, 'mark')}")
 
 
-def saved_query(name_or_file: str) -> "Query":
+def saved_query(name_or_file: str, library: "Library | None", progress: "Progress") -> "Query":
+    """An album that has no list yet takes its matches in `library`, if its photos are there."""
+    from goed_desktop.search.query.follow import moves_of
     from goed_desktop.storage.exchange import SUFFIX, import_search
+    from goed_desktop.storage.first_list import keep_first_list
     from goed_desktop.storage.store import Store
 
     if name_or_file.endswith(SUFFIX) or Path(name_or_file).is_file():
         return import_search(Path(name_or_file))[1]
     with closing(Store()) as store:
-        return store.load(store.named(name_or_file).id)
+        query = store.load((entry := store.named(name_or_file)).id)
+        if query.is_exact or query.is_empty or not library:
+            return query
+        outcome = library.resume(query, progress).outcome()
+        return keep_first_list(store, entry, outcome, library.folders.roots, moves_of(query))

@@ -1,10 +1,12 @@
 """Sorting into several albums at once: a session with a column for each, and shared questions."""
 
+from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from goed_desktop.arrays import Ints
 from goed_desktop.base.progress import Progress, silent
 from goed_desktop.retrieval import several
 from goed_desktop.retrieval.threads import one_thread
@@ -15,11 +17,46 @@ from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.prepare import prepare
 from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.query.sample import Sample
+from goed_desktop.search.query.scope import Scope
 from goed_desktop.search.ranking import askable, rank
 from goed_desktop.search.session import Shown
 
 FEWEST_ALBUMS, MOST_ALBUMS = 2, 9
 QUESTIONS = 8
+RECENT, _FEW = 10, 0.05
+"""Sorting is done when so many answers have moved at most this share of the sorted photos."""
+
+
+class Steadiness:
+    """How far recent answers have moved the photos that were not asked about."""
+
+    def __init__(self) -> None:
+        self._past: deque[tuple[int, list[Ints]]] = deque()
+        self.moved: int | None = None
+        """How many have joined or left an album; None until there have been enough answers."""
+        self.is_steady = False
+
+    def note(self, answers: int, outcomes: Sequence[Outcome]) -> None:
+        past, now = self._past, [each.corpus.photos.hash[each.is_match] for each in outcomes]
+        while past and past[-1][0] >= answers:  # Answers have been undone.
+            past.pop()
+        past.append((answers, now))
+        while len(past) > 1 and past[1][0] <= answers - RECENT:
+            past.popleft()
+        self.moved, self.is_steady = None, False
+        if past[0][0] <= answers - RECENT and len(past[0][1]) == len(now):
+            self.moved = sum(
+                len(np.setdiff1d(np.setxor1d(old, new), list(outcome.basis.marks)))
+                for old, new, outcome in zip(past[0][1], now, outcomes, strict=True)
+            )
+            has_examples = all(each.evidence.relevant.any() or each.absent for each in outcomes)
+            self.is_steady = has_examples and self.moved <= _FEW * sum(map(len, now))
+
+
+def among(photos: Scope, query: Query) -> Query:
+    """What an album has learnt, as a search of just the photos that are being sorted."""
+    marks = {hash: replace(mark, round=mark.round or 1) for hash, mark in query.marks.items()}
+    return replace(query, scope=photos, marks=marks, members=None)
 
 
 def answered(query: Query, samples: Sequence[Sample], answer: Answer) -> Query:

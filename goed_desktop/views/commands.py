@@ -85,7 +85,10 @@ MENUS: dict[str, list[Command | None]] = {
     "&Albums": [
         _anywhere("sort_into_albums", "Sort into Albums…", "Ctrl+N"),
         _in_grid("add_to_album", "Add to Album…", "Shift+A"),
+        _in_grid("favourite", "Favourite", "."),
+        _in_grid("remove_from_album", "Remove from Album", "Ctrl+Delete"),
         None,
+        _anywhere("rename_album", "Rename Album…", "F2"),
         _anywhere("improve", "Improve This Album", "Ctrl+I"),
         _anywhere("gallery", "Back to the Album", "Ctrl+Shift+I"),
         None,
@@ -134,7 +137,6 @@ OTHER_KEYS = {
     "In a video: back, pause, on, mute": "J, K, L, M",
     "In Clean up, keep a file or let it go": "1 … 4",
     "While sorting, tick an album; none; next photo": "1 … 9; 0; Enter",
-    "Rename an album": "F2",
 }
 COMMANDS = {command.name: command for menu in MENUS.values() for command in menu if command}
 Handlers = Mapping[str, Callable[[], object]]

@@ -14,12 +14,14 @@ from goed_desktop.models.worker import Worker
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.organise import sorting
 from goed_desktop.organise.album import Album
-from goed_desktop.search.display.results import Arrangement, Results, looked_at
+from goed_desktop.search.display.results import Arrangement, Results
 from goed_desktop.search.display.tiles import Tiles
+from goed_desktop.search.members import suggested, typical_first
 from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.query.follow import signatures_for
 from goed_desktop.search.query.query import Answer, Moves
 from goed_desktop.search.query.sample import Sample
+from goed_desktop.search.query.scope import Scope
 from goed_desktop.search.session import Need, Request, Shown
 
 
@@ -35,6 +37,7 @@ class SortingModel(SessionModel):
         self._albums, self._search = workspace.albums, workspace.search
         self._ids: list[int] = self._store.preference("sorting", [])
         self._active, self._need = False, Need.NOTHING
+        self._photos, self.steadiness = Scope(), sorting.Steadiness()
         self.asked: list[int] = []
         """The hashes that have been shown, in order."""
         self._times: dict[int, float | None] = {}
@@ -81,8 +84,25 @@ class SortingModel(SessionModel):
     def is_answered(self, hash: int) -> bool:
         return all(album.query.answer_to(hash) for album in self.albums)
 
-    def begin(self, albums: Sequence[int]) -> None:
-        self._ids = list(albums)
+    @property
+    def is_done(self) -> bool:
+        """Whether more answers would change little."""
+        outcomes = [each.outcome for each in self.ranked if each.outcome]
+        is_over = self.current is None and not self.busy
+        are_settled = self.answers and all(each.settled or each.absent for each in outcomes)
+        return bool(outcomes and (is_over or are_settled or self.steadiness.is_steady))
+
+    def found(self, album: Album) -> Tiles:
+        """The photos being sorted that seem to belong in it, kept or not."""
+        outcome = self._outcome_of(album)
+        return typical_first(outcome, np.flatnonzero(outcome.is_match)) if outcome else Tiles()
+
+    def guessed(self, album: Album) -> int:
+        """How many of those wait for review."""
+        return len(suggested(self._outcome_of(album), album.query))
+
+    def begin(self, albums: Sequence[int], photos: Scope) -> None:
+        self._ids, self._photos = list(albums), photos
         self._store.prefer("sorting", self._ids)
         self._start_over()
 
@@ -95,7 +115,6 @@ class SortingModel(SessionModel):
         if active:
             self._say(Need.CORPUS)
         else:
-            self._note_looks()
             self._albums.recount()
 
     def go_to(self, place: int) -> None:
@@ -134,7 +153,7 @@ class SortingModel(SessionModel):
             self._signer.submit(lambda _: signatures_for(stack, time.time()), keep)
 
     def _start_over(self) -> None:
-        self.asked, self.place = [], 0
+        self.asked, self.place, self.steadiness = [], 0, sorting.Steadiness()
         self._albums.on_show = self._ids if self._active else ()
         self._clear()
         self._say(Need.CORPUS)
@@ -170,7 +189,7 @@ class SortingModel(SessionModel):
 
     def _job(self, request: Request) -> Job:
         index, pending = self._library.index, self.asked[-1:] + self.upcoming()[:1]
-        albums = {str(each.id): self._store.load(each.id).anywhere() for each in self.albums}
+        albums = {str(each.id): sorting.among(self._photos, self._store.load(each.id)) for each in self.albums}
         last = next((each.outcome for each in request.last.values()), None)
 
         def job(progress: Progress) -> Shown:
@@ -183,8 +202,9 @@ class SortingModel(SessionModel):
         return job
 
     def _received(self) -> None:
-        for album, outcome in self._outcomes():
-            self._albums.show(album.ranked_as(outcome))
+        if outcomes := [each.outcome for each in self.ranked if each.outcome]:
+            heard = sum(hash in outcomes[0].basis.marks for hash in self.asked)
+            self.steadiness.note(heard, outcomes)
         here, shown = self.current, self.tiles_of(self.asked)
         self.asked = [shown.hash(tile) for tile in range(len(shown))]  # Some may have gone.
         if here in self.asked:
@@ -194,11 +214,5 @@ class SortingModel(SessionModel):
         if self._need:
             self._say()
 
-    def _note_looks(self) -> None:
-        """What sorting has found is not new to the user."""
-        for album, outcome in self._outcomes():
-            self._store.see(album.id, looked_at(outcome, album.new))
-
-    def _outcomes(self) -> list[tuple[Album, Outcome]]:
-        shown = ((each, self.session.shown.get(str(each.id), Results())) for each in self.albums)
-        return [(album, results.outcome) for album, results in shown if results.outcome]
+    def _outcome_of(self, album: Album) -> Outcome | None:
+        return self.session.shown.get(str(album.id), Results()).outcome

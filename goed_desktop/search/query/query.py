@@ -202,7 +202,7 @@ class Query:
         marks, samples, unsaid = dict(self.marks), list(samples), set()
         for sample in samples:
             old = marks.pop(sample.hash, None)
-            if old and old.answer is Answer.YES and answer is not Answer.YES:
+            if old and old.answer is Answer.YES and answer in (None, Answer.UNSURE):
                 unsaid.add(sample.hash)
             if answer:
                 stays_added = old and not old.round and answer is Answer.YES

@@ -36,11 +36,11 @@ class AlbumChoice(Card):
     def minimumSizeHint(self) -> QSize:
         return QSize(200, 42)
 
-    def show_album(self, album: Album) -> None:
-        if shown := album.matches:  # Copies rank together, and would be all that shows.
+    def show_album(self, album: Album, found: Tiles, guessed: int) -> None:
+        if shown := found or album.matches:  # Copies rank together, and would be all that shows.
             groups = shown.photos.copy_group[shown.rows[:_LOOKED_AT]]
             shown = replace(shown, rows=shown.rows[sorted(np.unique(groups, return_index=True)[1])])
-        self.show_photos(album.name, count_of(album), shown)
+        self.show_photos(album.name, count_of(album) + f", {guessed:,} to review" * bool(guessed), shown)
         self.setAccessibleDescription(f"Key {self.digit}")
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

@@ -1,6 +1,7 @@
 """Naming the albums to sort into."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -13,14 +14,16 @@ from goed_desktop.library.features import FEATURES
 from goed_desktop.models.albums.additions import Wanted
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.organise.sorting import FEWEST_ALBUMS, MOST_ALBUMS
+from goed_desktop.search.query.query import Query
+from goed_desktop.search.query.scope import Scope
 from goed_desktop.views.albums.covers import count_of
 from goed_desktop.views.dialogs.simple import choose_files, framed
-from goed_desktop.views.widgets import button, column, label, row
+from goed_desktop.views.widgets import button, choice, column, form, label, row
 
 _PROMPTS = ("Such as: beach", "Such as: dogs", "Such as: food")
 _ADVICE = (
     "Name two to nine albums, new ones or ones that you have. Then say where a few photos "
-    "belong. Each answer teaches every album, and no file is moved."
+    "belong. Each answer teaches every album, and you review each before it is kept."
 )
 
 
@@ -82,11 +85,14 @@ class SortDialog(QDialog):
         parent: QWidget,
         workspace: Workspace,
         names: Sequence[str],
-        then: Callable[[list[int]], None],
+        photos: Mapping[str, Scope],
+        then: Callable[[Scope, list[int]], None],
     ) -> None:
         super().__init__(parent)
         self.setMinimumWidth(560)
         self._workspace, self._then = workspace, then
+        self._scopes = list(photos.values())
+        self.photos = choice("Photos to sort", dict(enumerate(photos)))
         filled = [*names, *[""] * MOST_ALBUMS][:MOST_ALBUMS]
         self.rows = [AlbumRow(workspace, digit, name) for digit, name in enumerate(filled, 1)]
         words = FEATURES["words"]
@@ -95,7 +101,7 @@ class SortDialog(QDialog):
         self.by_name = QCheckBox(f"Look for what the names say{cost * self._must_download}")
         self.by_name.setChecked(True)
         heading, advice = label("Sort into albums", "heading"), label(_ADVICE, "hint", wrap=True)
-        body = heading, advice, column(*self.rows, gap=4), self.by_name
+        body = heading, advice, form(("Sort", self.photos)), column(*self.rows, gap=4), self.by_name
         buttons = framed(self, "Sort into Albums", *body, verb="Start")
         [self.start] = [each for each in buttons.buttons() if each.property("role")]
         for each, following in zip(self.rows, self.rows[1:], strict=False):
@@ -130,6 +136,12 @@ class SortDialog(QDialog):
         for album in filter(None, (workspace.albums.named(each.name) for each in self._wanted())):
             if album.query.is_list:
                 raise UserError(f"“{album.name}” is an exact list, and has nothing to learn")
+            if not album.query.is_exact:
+                raise UserError(f"“{album.name}” is waiting for its photos to be here and indexed")
         if (by_name := self._needs_words()) and not workspace.library.has_words:
             workspace.library.use_words(True)
-        workspace.additions.provide("Sort into Albums", self._wanted(), self._then, by_name=by_name)
+        photos = self._scopes[self.photos.currentIndex()]
+        blank, then = Query(scope=photos, members={}), partial(self._then, photos)
+        workspace.additions.provide(
+            "Sort into Albums", self._wanted(), then, blank=blank, by_name=by_name
+        )

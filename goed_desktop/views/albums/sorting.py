@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from goed_desktop.base.text import counted
 from goed_desktop.models.albums.sorting_model import SortingModel
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.organise.sorting import FEWEST_ALBUMS, MOST_ALBUMS
+from goed_desktop.organise.sorting import FEWEST_ALBUMS, MOST_ALBUMS, RECENT
 from goed_desktop.search.query.query import Answer
 from goed_desktop.views.albums.choices import AlbumChoice, Filmstrip
 from goed_desktop.views.grid.painting import RADIUS
@@ -45,9 +45,9 @@ class SortingPanel(QWidget):
         self.none = button("None (0)", partial(model.answer, ()), name="None of these (0)")
         self.unsure = button("Not sure (U)", partial(model.answer, None))
         self.next = button("Next ⏎", self._next, "primary", name="Next photo (Enter)")
-        self.done = button("Done", self.finished.emit, name="Done (Esc)")
-        heading = label("Which albums does this belong in?", "heading")
-        header = row(heading, self.hint, STRETCH, self.done, margins=(20, 10, 20, 0), gap=10)
+        self.done = button("Review", self.finished.emit, name="Stop, and review the albums (Esc)")
+        self.heading = label(role="heading")
+        header = row(self.heading, self.hint, STRETCH, self.done, margins=(20, 10, 20, 0), gap=10)
         answers = QWidget()
         answers.setFixedWidth(_CHOICES_WIDTH)
         buttons = row(self.none, self.unsure, self.next, margins=(0, 6, 0, 0))
@@ -71,7 +71,8 @@ class SortingPanel(QWidget):
             QShortcut(QKeySequence(key), self, act, context=context).setAutoRepeat(False)
         for signal in (model.moved, model.changed, model.state_changed):
             signal.connect(self._show_question)
-        workspace.albums.changed.connect(self._show_albums)
+        for signal in (workspace.albums.changed, model.changed):
+            signal.connect(self._show_albums)
 
     def take_focus(self) -> None:
         self.photo.setFocus()
@@ -101,7 +102,8 @@ class SortingPanel(QWidget):
         for place, choice in enumerate(self.choices):
             choice.setVisible(place < len(albums))
             if place < len(albums):
-                choice.show_album(albums[place])
+                album = albums[place]
+                choice.show_album(album, self.model.found(album), self.model.guessed(album))
 
     def _show_question(self) -> None:
         model, hash = self.model, self.model.current
@@ -129,12 +131,9 @@ class SortingPanel(QWidget):
         self.next.setEnabled(
             is_asking and any(c.isChecked() for c in self.choices if not c.isHidden())
         )
-        set_role(self.done, "primary" if self._is_settled() else "")
-
-    def _is_settled(self) -> bool:
-        outcomes = [each.outcome for each in self.model.ranked if each.outcome]
-        is_over = self.model.current is None and not self.model.busy
-        return bool(outcomes) and (is_over or all(each.settled or each.absent for each in outcomes))
+        is_done = self.model.is_done
+        set_role(self.done, "primary" if is_done else "")
+        self.heading.setText("You can stop here" if is_done else "Which albums does this belong in?")
 
     def _advice(self) -> str:
         model, library = self.model, self._workspace.library
@@ -146,11 +145,11 @@ class SortingPanel(QWidget):
             return f"{advice}  ·  The names will count fully once all photos are indexed for words"
         if library.indexing and not library.complete:
             return f"{advice}  ·  Among the photos indexed so far"
-        return (
-            f"{advice}  ·  The albums look complete, so you can stop"
-            if answers and self._is_settled()
-            else advice
-        )
+        if model.is_done:
+            return f"{advice}  ·  More would change little, so review the albums now"
+        if moved := model.steadiness.moved:
+            return f"{advice}  ·  Go on: the last {RECENT} moved {counted(moved, 'other photo')}"
+        return advice
 
     def _why_empty(self) -> str:
         if self.model.busy:

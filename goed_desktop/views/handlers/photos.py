@@ -25,13 +25,15 @@ from goed_desktop.views.commands import Commands
 from goed_desktop.views.dialogs.simple import present
 from goed_desktop.views.grid.photo_grid import PhotoGrid
 from goed_desktop.views.handlers.files import FileHandlers
+from goed_desktop.views.handlers.typing import Typing
 from goed_desktop.views.search.results_panel import ResultsPanel
 from goed_desktop.views.toast import Toast
 from goed_desktop.views.viewer.viewer import Viewer
 
 MOST_DRAGGED = 20_000
+_ANSWERS = ("yes", "no", "unsure", "unmark", "end_here")
 _MENU = (
-    *("view", "open", "reveal", "-", "yes", "no", "unsure", "unmark", "end_here", "-"),
+    *("view", "open", "reveal", "-", *_ANSWERS, "remove_from_album", "-", "favourite"),
     *("similar", "add_example", "around", "near", "-", "copy", "copy_to", "move_to", "trash"),
 )
 
@@ -55,6 +57,7 @@ class PhotoHandlers(QObject):
         self.grid = results.grid
         self.files = FileHandlers(window, workspace, commands, toast, self.selected, self.target)
         self.album_menu = AlbumMenu(workspace, self._chosen, window)
+        self._typing = Typing(commands, self._is_album, self)
         answers = {"yes": Answer.YES, "no": Answer.NO, "unsure": Answer.UNSURE, "unmark": None}
         commands.handle({name: partial(self._mark, answer) for name, answer in answers.items()})
         commands.handle(
@@ -76,6 +79,8 @@ class PhotoHandlers(QObject):
                 "deselect": lambda: self.grid.select(slice(0)),
                 "copy": self._copy,
                 "add_to_album": self._with_current(self._show_albums),
+                "favourite": lambda: workspace.favourites.toggle(self._chosen(are_read=True)),
+                "remove_from_album": self._remove_from_album,
             }
         )
         self._adopt(results.grid)
@@ -116,6 +121,7 @@ class PhotoHandlers(QObject):
             self._commands.lend_to(grid)
             if grid.asks:  # Delete on a question must not be for the selected results.
                 grid.removeAction(self._commands["trash"])
+            grid.installEventFilter(self._typing)
             grid.box_of = self._box_of
             grid.part_clicked.connect(lambda tile, *at: self._point(grid.tiles, tile, *at))
             grid.view_wanted.connect(self._view)
@@ -130,8 +136,17 @@ class PhotoHandlers(QObject):
     def _with_current(self, act: Callable[[int], object]) -> Callable[[], object]:
         return lambda: len(self.grid.tiles) and act(self.grid.selection.current)
 
-    def _chosen(self) -> list[Sample]:
+    def _is_album(self, grid: QObject) -> bool:
+        return grid is self._results.grid and self._workspace.results.is_gallery
+
+    def _remove_from_album(self) -> None:
+        album, samples = self._workspace.albums.get(self._workspace.search.id), self._chosen()
+        if album and samples and self._is_album(self.grid):
+            self._workspace.additions.remove(album, samples)
+
+    def _chosen(self, *, are_read: bool = False) -> list[Sample]:
         rows = self.grid.tiles.rows_in(self.grid.chosen_tiles())
+        rows = rows[self.grid.tiles.photos.ready[rows]] if are_read else rows
         return [self.grid.tiles.sample_at(row) for row in rows[: MOST_ADDED + 1].tolist()]
 
     def _show_albums(self, tile: int) -> None:
@@ -206,7 +221,8 @@ class PhotoHandlers(QObject):
 
     def _show_menu(self, point: QPoint) -> None:
         names = _MENU[: _MENU.index("copy") - 1] if self.grid.asks else _MENU
-        menu = self._commands.fill(QMenu(self._window), *names)
+        unfit = _ANSWERS if self._is_album(self.grid) else ("remove_from_album",)
+        menu = self._commands.fill(QMenu(self._window), *(n for n in names if n not in unfit))
         menu.insertMenu(self._commands["similar"], self.album_menu)
         grid, place = self.grid, self.grid.viewport().mapFromGlobal(point)
         if (tile := grid.spot_at(place)[0]) is not None:

@@ -129,7 +129,7 @@ class ResultsPanel(QWidget):
     def unselected_target(self) -> Ints:
         """The rows that an action is for while nothing is selected: only ever ones on show."""
         show, tiles = self._model.arrangement.show, self.grid.tiles
-        if self._is_exact_list:
+        if self._is_exact_list and show is not Show.ALBUM:
             return tiles.rows
         if show in (Show.ALL, Show.ALBUM):
             return self.matches
@@ -155,7 +155,7 @@ class ResultsPanel(QWidget):
         if outcome and outcome.evidence.written is not None and outcome.evidence.written[row]:
             return "Text"
         hash = self.grid.tiles.hash(tile)
-        return "New" if hash in results.new or hash in results.joined else ""
+        return "Suggested" if hash in results.new else "New" * (hash in results.joined)
 
     def _move_line(self, tiles_above: int) -> None:
         if self.grid.line_is_movable:
@@ -226,23 +226,27 @@ class ResultsPanel(QWidget):
             self.grid.redraw()
 
     def _show_gallery(self, is_gallery: bool) -> None:
-        query, no = self._search.query, "Remove from Album" if is_gallery else "No"
+        query = self._search.query
         can_learn = is_gallery and not (query.is_empty or query.is_list)
         self.album.setVisible(is_gallery)
         self.heading.setHidden(is_gallery)
         self._improve.setVisible(can_learn)
         self._commands.enable(can_learn, "improve")
-        self._commands["no"].setText(no)
-        self.grid.hints["no"], self.grid.shows_yeses = f"{no.capitalize()} (N)", not is_gallery
+        self._improve.setText("Improve" if query.suggests else "Suggest more")
+        self._commands.enable(is_gallery, "remove_from_album")
+        self.grid.hints["no"] = "Remove from the album" if is_gallery else "No (N)"
+        self.grid.shows_yeses = not is_gallery
         if is_gallery:
             self.grid.buttons = ("no", SIMILAR)
 
     def _show_selection(self) -> None:
-        selected, is_browsing = len(self.grid.selection), self._search.query.is_empty
+        selected = len(self.grid.selection)
+        is_browsing = self._search.query.is_empty and not self._model.is_gallery
         self._similar.setVisible(is_browsing and selected > 0)
         self._similar.setText("Find more like these" if selected > 1 else "Find more like this")
         is_all = not is_browsing and self._model.arrangement.show is Show.ALL
-        unselected = "Export matches" if is_all else "Export"
+        whole = "Export album" if self._search.query.is_exact else "Export matches"
+        unselected = whole if is_all else "Export"
         self.export.setText(f"Export {selected:,} selected" if selected else unselected)
         has_target = len(self.grid.tiles) and (self._is_exact_list or not is_browsing)
         self.export.setEnabled(bool(selected or has_target))
@@ -269,7 +273,9 @@ class ResultsPanel(QWidget):
             return results.tiles.photos.counted(results.tiles.rows), unread or hint
         if not results.outcome:
             return "Results", ""
-        notes = [f"{len(results.new):,} new"] if results.new and show is not Show.ALBUM else []
+        notes = [f"{len(results.new):,} suggested"] if results.new and show is not Show.ALBUM else []
+        if show is Show.ALBUM and not query.is_exact:
+            notes.append("It may change until all its photos are here and indexed, or you save it")
         if mute := len(results.outcome.cannot_teach):
             notes.append(f"{counted(mute, 'marked photo')} cannot teach: not in this library")
         known = len(self._library.inventory.photos)
@@ -284,6 +290,8 @@ class ResultsPanel(QWidget):
         hint = "  ·  ".join(filter(None, [*notes, unread]))
         if not show.has_line:
             return f"{show.value}: {results.files:,}", hint
+        if query.members is not None:
+            return f"{len(self.matches):,} in the album", hint
         count = counted(len(self.matches), "match", "matches")
         if results.outcome.absent and results.files and not len(self.matches):
             found = any(mark.answer == Answer.YES for mark in query.marks.values())
@@ -318,7 +326,7 @@ class ResultsPanel(QWidget):
             return "No photos in this folder\nDrop another here, or choose File › Add Folder."
         if self._model.busy:
             return ""
-        if not results.outcome and not query.is_empty:
+        if not (results.outcome or query.is_empty or query.is_exact):
             return "No results yet\nThey will appear here as photos are indexed."
         if self._model.is_gallery:
             return "Nothing here yet\nDrag photos onto this album in the sidebar."
