@@ -85,7 +85,7 @@ def in_window(ui):
     task("end sorting", press("show_search"))
     task("open an album", partial(models.open_album, albums[0]))
     with tempfile.TemporaryDirectory() as scratch:
-        export = partial(export_albums, links=True, with_new=True)
+        export = partial(export_albums, links=True)
         album = min(models.albums.all, key=lambda each: abs((each.count or 0) - 500))
         task("link an album", lambda: export(models, [album], Path(scratch, "Albums")))
         figures["photos linked"] = album.count

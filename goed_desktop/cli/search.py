@@ -48,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--rating", type=int, metavar="N", help="only photos with at least N stars")
     add("--only", choices=("photos", "videos"), help="leave the other kind out")
     add("--top", type=count, metavar="N", help="print only the best N (default: all)")
-    add("--matches", action="store_true", help="print only the results above the cut-off")
+    add("--matches", action="store_true", help="print only the matches, or an album's members")
     add("--json", action="store_true", help="print scores, the count and questions too, as JSON")
     add("--null", action="store_true", help="end each path with a NUL, for xargs -0")
 
@@ -65,10 +65,17 @@ def count(text: str) -> int:
 
 def run(args: argparse.Namespace) -> None:
     from goed_desktop.api import Library
+    from goed_desktop.cli.saved import saved_query
+    from goed_desktop.search.query.query import Query
 
     library = Library(args.folders, args.features, args.exclude)
-    query = _query(args)
     with progress_bar() as progress:
+        whole = None if args.exclude or args.quick else library
+        saved = saved_query(args.saved, whole, progress) if args.saved else Query()
+        # An album's folder is where its suggestions come from. A command names its own folders.
+        if not (saved.is_list or (args.matches and saved.is_exact)):
+            saved = replace(saved, scope=replace(saved.scope, folder=None))
+        query = _query(args, saved)
         search = library.resume(query, progress, quick=args.quick)
     search.aim([*args.yes, *args.no])
     if skipped := library.inventory().skipped:
@@ -76,8 +83,16 @@ def run(args: argparse.Namespace) -> None:
         print(f"{files} skipped; `goed-desktop index` says why", file=sys.stderr)
     if query.scope.mentions and (text := library.text_coverage()).read < text.photos:
         print(f"{text}; `index --features text` reads the rest", file=sys.stderr)
-    results = search.matches()[: args.top] if args.matches else search.results(args.top)
-    if not query.scope.allows(search.corpus.photos).any():
+    results = search.matches() if args.matches else search.results(args.top)
+    photos, is_album = search.corpus.photos, args.matches and query.members is not None
+    if is_album and (asked := query.filters_since(saved)).has_filters:
+        passes = asked.allows(photos)
+        results = [each for each in results if passes[photos.row_of(each.path)]]
+    results = results[: args.top]
+    if is_album:
+        if not results:
+            print("No photo of this album is here, or passes these filters", file=sys.stderr)
+    elif not query.scope.allows(photos).any():
         print("No photo passes these filters", file=sys.stderr)
     elif args.matches and not query.is_empty and search.outcome().absent:
         print("This library does not seem to hold anything like that", file=sys.stderr)
@@ -85,8 +100,8 @@ def run(args: argparse.Namespace) -> None:
         note = f"Words are estimated for {counted(search.estimated, 'photo')}"
         print(f"{note}; `index --features visual,words` does the rest", file=sys.stderr)
     if not query.is_empty and (mute := len(search.outcome().cannot_teach)):
-        photos = counted(mute, "marked photo")
-        print(f"{photos} cannot teach: neither here nor in these features", file=sys.stderr)
+        marked = counted(mute, "marked photo")
+        print(f"{marked} cannot teach: neither here nor in these features", file=sys.stderr)
     if args.json:
         listed = [
             {"path": str(each.path), "score": each.score}
@@ -96,7 +111,7 @@ def run(args: argparse.Namespace) -> None:
         ]
         questions = [] if query.is_empty else search.ask()
         report: dict[str, object] = {"results": listed, "ask": list(map(str, questions))}
-        report |= {} if query.is_empty else _count(search.outcome())
+        report |= {} if query.is_empty or is_album else _count(search.outcome())
         print(json.dumps(report | ({"estimated": search.estimated} if search.estimated else {})))
     else:
         shown = printable if sys.stdout.isatty() else str
@@ -114,12 +129,10 @@ def _count(outcome: "Outcome") -> dict[str, object]:
     }
 
 
-def _query(args: argparse.Namespace) -> "Query":
-    from goed_desktop.cli.saved import saved_query
-    from goed_desktop.search.query.query import Answer, Query
+def _query(args: argparse.Namespace, query: "Query") -> "Query":
+    from goed_desktop.search.query.query import Answer
     from goed_desktop.search.query.sample import Sample
 
-    query = saved_query(args.saved).anywhere() if args.saved else Query()
     like, yes, no = (
         [Sample.of(path) for path in given] for given in (args.like, args.yes, args.no)
     )
@@ -127,16 +140,18 @@ def _query(args: argparse.Namespace) -> "Query":
         if any(sample.hash == other.hash for other in yes):
             raise UserError(f"{sample.path} is given with both --yes and --no")
     filters = {name: value for name in _FILTERS if (value := getattr(args, name)) is not None}
+    query = query.marked(yes, Answer.YES).marked(no, Answer.NO)
     query = replace(
-        query.marked(yes, Answer.YES).marked(no, Answer.NO),
+        query,
         examples=(*query.examples, *like),
         text=args.text or query.text,
         avoid=args.avoid or query.avoid,
         method=method_named(args.method or query.method).name,
         settings=options.settings_from(args, query.settings),
         scope=replace(query.scope, **filters),
+        members=None if like or args.text or args.avoid else query.members,  # Another search.
     )
-    if query.is_empty and not query.scope.has_filters:
+    if query.is_empty and not (query.scope.has_filters or (query.is_exact and args.matches)):
         raise UserError(
             "Nothing to search for: give --like PHOTO, --text WORDS, --saved NAME or a filter"
         )

@@ -40,13 +40,19 @@ def keep_first_list(
 def _are_here(folders: set[str], roots: Sequence[str], photos: Photos, query: Query) -> bool:
     """A folder that is gone or empty may be unplugged, unless the marks show where it went."""
     for folder in folders:
-        inside = photos.within(folder)
-        if inside.any() and is_within(folder, roots):
-            if photos.offline[inside].any():
+        if _is_there(folder):
+            if not is_within(folder, roots) or photos.offline[photos.within(folder)].any():
                 return False
-        elif (os.path.isdir(folder) and inside.any()) or not _has_moved(folders, photos, query):
+        elif not _has_moved(folders, photos, query):
             return False
     return True
+
+
+def _is_there(folder: str) -> bool:
+    try:
+        return bool(os.listdir(folder))
+    except OSError:
+        return False
 
 
 def _has_moved(folders: set[str], photos: Photos, query: Query) -> bool:

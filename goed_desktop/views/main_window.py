@@ -59,7 +59,9 @@ class MainWindow(QMainWindow):
         self.query_bar = QueryBar(workspace, commands)
         self.refine_bar = RefineBar(workspace, commands, self.query_bar, toast)
         self.page, self.status = SearchPage(workspace, commands), StatusBar(workspace, commands)
-        self.albums = AlbumsPage(workspace, commands, self.sidebar.searches.show_menu_of)
+        self.albums = AlbumsPage(
+            workspace, commands, self.sidebar.searches.show_menu_of, self.page.results.grid
+        )
         self.compare: ComparePage | None = None
         self.clean_up: CleanUpPage | None = None
         self.tabs = tab_bar("View", "Search", "Compare", "Albums", "Clean up")

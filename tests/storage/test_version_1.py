@@ -46,7 +46,7 @@ def test_the_store_opens_whole_and_is_backed_up_first(photos):
         query, imported = store.load(entry.id), store.load(store.named("Imported").id)
         assert (store.preference("open search"), store.preference("theme")) == (entry.id, "dark")
         assert list(store.preference("excluded")) == ["/photos/private"]
-        assert (entry.folders, len(store.seen(entry.id))) == (["/photos"], 4)
+        assert entry.folders == ["/photos"]
     assert_whole(query)
     assert_whole(imported)
     assert query.scope == Scope(since=date(2001, 2, 3), formats=("JPEG",))

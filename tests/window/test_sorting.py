@@ -29,6 +29,8 @@ def test_albums_with_only_names_fill_from_digits(user, album):
     for _ in range(12):
         user.press(*keys[panel.photo.tiles.path(0).parent.name])
     user.press("Esc")
+    while user.window.albums.review.isVisible():
+        user.push(user.window.albums.review.keep.text())
     boats, fields = (set((album / kind).iterdir()) for kind in ("boats", "fields"))
     assert (held(user, "Boats"), held(user, "Fields")) == (boats, fields)
     assert held(user, "Outdoors") == boats | fields

@@ -189,7 +189,10 @@ class SortingModel(SessionModel):
 
     def _job(self, request: Request) -> Job:
         index, pending = self._library.index, self.asked[-1:] + self.upcoming()[:1]
-        albums = {str(each.id): sorting.among(self._photos, self._store.load(each.id)) for each in self.albums}
+        albums = {
+            str(each.id): sorting.among(self._photos, self._store.load(each.id))
+            for each in self.albums
+        }
         last = next((each.outcome for each in request.last.values()), None)
 
         def job(progress: Progress) -> Shown:

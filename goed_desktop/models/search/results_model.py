@@ -169,7 +169,9 @@ def _answer(request: Request, query: Query, index: Index, library: Snapshot, _: 
     moves = moves_of(query) if library.complete and is_anew else None
     query = query.followed(moves) if moves else query
     if is_gallery and (query.is_list or not query.suggests):
-        results = gallery(Results(rounds=query.rounds), query, corpus, library.inventory.photos, how)
+        results = gallery(
+            Results(rounds=query.rounds), query, corpus, library.inventory.photos, how
+        )
         return {_SEARCH: replace(results, moves=moves)}
     # The open questions may be of photos that have gone, or of another library.
     are_gone = len(corpus) and (corpus.photos.by_hash.first(list(query.questions)) < 0).all()

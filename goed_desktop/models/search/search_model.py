@@ -169,7 +169,9 @@ class SearchModel(QObject):
         self.edit("Mark", self.query.marked(samples, answer), need)
 
     def restore_marks(self, earlier: Query) -> None:
-        self.edit("Mark", replace(self.query, marks=earlier.marks, members=earlier.members), Need.NOTHING)
+        self.edit(
+            "Mark", replace(self.query, marks=earlier.marks, members=earlier.members), Need.NOTHING
+        )
 
     def next_round(self, noes: Sequence[Sample] = ()) -> None:
         """Ask anew, after saying no to these."""

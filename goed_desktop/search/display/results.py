@@ -1,6 +1,5 @@
 """All that one column shows: its questions, and its ranking laid out as tiles."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
@@ -8,10 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from goed_desktop.arrays import Floats, Ints, Mask
-from goed_desktop.library.identity import edit_history
 from goed_desktop.library.photos import Photos
 from goed_desktop.retrieval.auto import doubted
-from goed_desktop.retrieval.order import best_rows
 from goed_desktop.search.display.tiles import Sort, Tiles, sorted_rows
 from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.query.comparison import Rounds
@@ -46,8 +43,6 @@ class Arrangement:
     sort: Sort = Sort.USUAL
     opened: frozenset[int] = frozenset()
     """The files of the stacks that are spread out."""
-    seen: Ints | None = field(default=None, compare=False)
-    """What the user had seen of a saved search when they opened it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +56,7 @@ class Results:
     rounds: Rounds = ()
     outcome: Outcome | None = None
     new: frozenset[int] = frozenset()
-    """The hashes that have become matches since the user last looked."""
+    """The hashes that an album suggests."""
     joined: frozenset[int] = frozenset()
     """The hashes that the last round's answers have made matches."""
     at_round_start: Mask | None = None
@@ -117,8 +112,7 @@ def arranged(results: Results, how: Arrangement, alone: Mask | None = None) -> R
     if not (outcome := results.outcome):
         return results
     corpus, order, results = outcome.corpus, outcome.order, _with_news(results, outcome)
-    new = frozenset() if how.seen is None else new_matches(outcome, how.seen)
-    results = replace(results, new=new, lone=None if alone is None else alone & outcome.is_match)
+    results = replace(results, lone=None if alone is None else alone & outcome.is_match)
     rows = order if how.show is Show.ALL else order[_is_shown(results, outcome, how.show)[order]]
     line = (
         int(np.count_nonzero(outcome.is_match[rows]))
@@ -144,20 +138,6 @@ def _with_news(results: Results, outcome: Outcome) -> Results:
         return results
     hashes = outcome.corpus.photos.hash[matches & ~before & (outcome.answers == 0)]
     return replace(results, joined=frozenset(hashes.tolist()), at_round_start=matches)
-
-
-def new_matches(outcome: Outcome, seen: Ints) -> frozenset[int]:
-    hashes = outcome.corpus.photos.hash[outcome.is_match & (outcome.answers == 0)]
-    unseen = frozenset(np.setdiff1d(hashes, seen).tolist() if len(seen) else ())
-    return unseen and unseen.difference(edit_history().values())
-
-
-def looked_at(outcome: Outcome, unseen: Iterable[int] = ()) -> Ints:
-    """The matches and a wide margin, so that an old photo drifting over the line is not new."""
-    near_top = best_rows(outcome.pinned_scores, outcome.allowed, 2 * outcome.matches + 200)
-    lowest: float = outcome.pinned_scores[near_top].min(initial=np.inf)
-    hashes = outcome.corpus.photos.hash[outcome.pinned_scores >= lowest]  # Filtered out or not.
-    return np.setdiff1d(hashes, np.fromiter(unseen, np.int64))
 
 
 def _is_shown(results: Results, outcome: Outcome, show: Show) -> Mask:

@@ -285,7 +285,9 @@ def _merged_members(now: _Members, before: _Members, after: _Members) -> _Member
         return now if before is None else None
     now, before = now or {}, before or {}
     stay = {hash: each for hash, each in now.items() if hash in after or hash not in before}
-    return stay | {hash: each for hash, each in after.items() if not (hash in before or hash in stay)}
+    return stay | {
+        hash: each for hash, each in after.items() if not (hash in before or hash in stay)
+    }
 
 
 def _merged(now: T, before: Any, after: Any) -> T:

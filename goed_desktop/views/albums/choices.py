@@ -40,7 +40,9 @@ class AlbumChoice(Card):
         if shown := found or album.matches:  # Copies rank together, and would be all that shows.
             groups = shown.photos.copy_group[shown.rows[:_LOOKED_AT]]
             shown = replace(shown, rows=shown.rows[sorted(np.unique(groups, return_index=True)[1])])
-        self.show_photos(album.name, count_of(album) + f", {guessed:,} to review" * bool(guessed), shown)
+        self.show_photos(
+            album.name, count_of(album) + f", {guessed:,} to review" * bool(guessed), shown
+        )
         self.setAccessibleDescription(f"Key {self.digit}")
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

@@ -102,6 +102,4 @@ class ExportDialog(QDialog):
         left_out = sorted({album.id for album in self._listed} - {album.id for album in ticked})
         chosen = {"folder": str(self.folder), "links": links, "left out": left_out}
         self._workspace.store.prefer("album export", chosen)
-        export_albums(
-            self._workspace, ticked, self.folder, links=links
-        )
+        export_albums(self._workspace, ticked, self.folder, links=links)

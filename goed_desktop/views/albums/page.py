@@ -11,9 +11,9 @@ from goed_desktop.arrays import Ints
 from goed_desktop.base.text import printable, shortened
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.search.query.scope import Scope, Within
-from goed_desktop.views.albums.review import ReviewPanel
 from goed_desktop.views.albums.export_dialog import ExportDialog
 from goed_desktop.views.albums.overview import Overview
+from goed_desktop.views.albums.review import ReviewPanel
 from goed_desktop.views.albums.sort_dialog import SortDialog
 from goed_desktop.views.albums.sorting import SortingPanel
 from goed_desktop.views.commands import Commands

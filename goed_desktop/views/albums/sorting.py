@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -12,7 +12,6 @@ from goed_desktop.models.workspace import Workspace
 from goed_desktop.organise.sorting import FEWEST_ALBUMS, MOST_ALBUMS, RECENT
 from goed_desktop.search.query.query import Answer
 from goed_desktop.views.albums.choices import AlbumChoice, Filmstrip
-from goed_desktop.views.grid.painting import RADIUS
 from goed_desktop.views.grid.tile_view import TileView
 from goed_desktop.views.widgets import (
     STRETCH,
@@ -114,12 +113,7 @@ class SortingPanel(QWidget):
                 choice.setChecked(answer is Answer.YES)
         self.photo.message = self._why_empty()
         self.photo.show_tiles(model.tiles_of([] if hash is None else [hash]))
-        ahead, page = model.tiles_of(model.upcoming()[:1]), self.photo.page
-        if len(ahead) and page.count:
-            size, ratio = QSize(page.width, page.height), self.devicePixelRatioF()
-            self._workspace.thumbnails.image(
-                ahead.photos, int(ahead.rows[0]), size * ratio, RADIUS * ratio
-            )
+        self.photo.prepare(model.tiles_of(model.upcoming()[:1]))
         self.filmstrip.show_answers()
         self.hint.setText(self._advice())
         self._show_buttons()
@@ -133,7 +127,9 @@ class SortingPanel(QWidget):
         )
         is_done = self.model.is_done
         set_role(self.done, "primary" if is_done else "")
-        self.heading.setText("You can stop here" if is_done else "Which albums does this belong in?")
+        self.heading.setText(
+            "You can stop here" if is_done else "Which albums does this belong in?"
+        )
 
     def _advice(self) -> str:
         model, library = self.model, self._workspace.library

@@ -23,7 +23,7 @@ from goed_desktop.views.albums.gallery import AlbumHeading, ReviewStrip
 from goed_desktop.views.commands import Commands
 from goed_desktop.views.dialogs.filters import DISTANCES
 from goed_desktop.views.grid.geometry import GAP
-from goed_desktop.views.grid.painting import ANSWERS, SIMILAR
+from goed_desktop.views.grid.painting import ANSWERS, HEART, SIMILAR
 from goed_desktop.views.grid.photo_grid import PhotoGrid
 from goed_desktop.views.grid.scrubber import Scrubber
 from goed_desktop.views.widgets import (
@@ -101,6 +101,9 @@ class ResultsPanel(QWidget):
         chips = row(self._chips, STRETCH, margins=(14, 0, 14, 0))
         self.setLayout(column(header, chips, self.review, row(grid, self.scrubber, gap=0), gap=0))
         grid.marked.connect(partial(self._search.mark, rerank=False))
+        grid.is_favourite = workspace.favourites.holds
+        grid.favoured.connect(workspace.favourites.toggle)
+        workspace.favourites.changed.connect(grid.redraw)
         grid.stack_toggled.connect(lambda tile: self._model.toggle_stack(grid.tiles, tile))
         grid.line_moved.connect(self._move_line)
         grid.selection_changed.connect(self._show_selection)
@@ -203,7 +206,7 @@ class ResultsPanel(QWidget):
     def _show_state(self) -> None:
         model, query = self._model, self._search.query
         how, is_ranked = model.arrangement, bool(model.results.outcome)
-        self.grid.buttons = tuple(ANSWERS) if is_ranked else (SIMILAR,)
+        self.grid.buttons = tuple(ANSWERS) if is_ranked else (HEART, SIMILAR)
         self.grid.line_is_movable = is_ranked and how.show.has_line and how.sort is Sort.USUAL
         cast(QListView, self.sort.view()).setRowHidden(0, query.is_empty)  # Nothing is best.
         select(self.view, Show.ALL if model.is_gallery else how.show)
@@ -237,7 +240,7 @@ class ResultsPanel(QWidget):
         self.grid.hints["no"] = "Remove from the album" if is_gallery else "No (N)"
         self.grid.shows_yeses = not is_gallery
         if is_gallery:
-            self.grid.buttons = ("no", SIMILAR)
+            self.grid.buttons = ("no", HEART, SIMILAR)
 
     def _show_selection(self) -> None:
         selected = len(self.grid.selection)
@@ -273,7 +276,9 @@ class ResultsPanel(QWidget):
             return results.tiles.photos.counted(results.tiles.rows), unread or hint
         if not results.outcome:
             return "Results", ""
-        notes = [f"{len(results.new):,} suggested"] if results.new and show is not Show.ALBUM else []
+        notes = (
+            [f"{len(results.new):,} suggested"] if results.new and show is not Show.ALBUM else []
+        )
         if show is Show.ALBUM and not query.is_exact:
             notes.append("It may change until all its photos are here and indexed, or you save it")
         if mute := len(results.outcome.cannot_teach):

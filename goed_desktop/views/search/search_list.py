@@ -45,10 +45,10 @@ class SearchList(NameList):
         self.setAcceptDrops(True)
         for signal in (self.itemClicked, self.itemActivated):
             signal.connect(lambda item: workspace.open_album(self.key_of(item)))
-        shortcut = QShortcut(QKeySequence("Delete"), self, context=Qt.ShortcutContext.WidgetShortcut)
-        shortcut.activated.connect(
-            lambda: (item := self.currentItem()) and self._delete(self.key_of(item))
+        shortcut = QShortcut(
+            QKeySequence("Delete"), self, context=Qt.ShortcutContext.WidgetShortcut
         )
+        shortcut.activated.connect(self._delete_current)
         commands.handle({"save": self._save, "rename_album": self._rename_current})
         commands.handle({"export_search": lambda: self._export(search.id)})
         self._saved.changed.connect(self.show_entries)
@@ -125,9 +125,7 @@ class SearchList(NameList):
                 waiting = album.waiting
                 item.setText(1, f"{count} •" if waiting else count)
                 item.setToolTip(1, count_of(album) + f", and {waiting:,} suggested" * bool(waiting))
-                item.setForeground(
-                    1, QColor(colours().accent if waiting else colours().faint)
-                )
+                item.setForeground(1, QColor(colours().accent if waiting else colours().faint))
 
     def _menu_of(self, key: int, name: str) -> list[Handlers]:
         keep = {
@@ -163,6 +161,10 @@ class SearchList(NameList):
             )
         name = self._search.proposed_name(search)
         ask_text(self.window(), "Name this album", detail, name, "Save", save)
+
+    def _delete_current(self) -> None:
+        if item := self.currentItem():
+            self._delete(self.key_of(item))
 
     def _delete(self, search: int) -> None:
         is_album = self._workspace.albums.get(search)
