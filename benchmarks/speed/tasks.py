@@ -13,6 +13,7 @@ from benchmarks.harness import sized
 from goed_desktop import Library, Scope
 from goed_desktop.models.albums.export import export_albums
 from goed_desktop.search.query.query import Query
+from goed_desktop.search.query.scope import Scope
 
 ALBUMS = ("a boat", "kitchen", "snowy mountains", "cars in a street", "flowers", "a bedroom")
 ALBUMS = sized(ALBUMS, ALBUMS[1::4])
@@ -79,7 +80,7 @@ def in_window(ui):
         "count six albums",
         lambda: albums.extend(models.saved.create(name, Query(text=name)) for name in ALBUMS),
     )
-    task("begin sorting", lambda: window.albums._sort(albums))
+    task("begin sorting", lambda: window.albums._sort(Scope(), albums))
     sorting = window.albums.sorting.model
     task("sort a photo", partial(sorting.answer, albums[:1]))
     task("end sorting", press("show_search"))
