@@ -13,7 +13,6 @@ from benchmarks.harness import sized
 from goed_desktop import Library, Scope
 from goed_desktop.models.albums.export import export_albums
 from goed_desktop.search.query.query import Query
-from goed_desktop.search.query.scope import Scope
 
 ALBUMS = ("a boat", "kitchen", "snowy mountains", "cars in a street", "flowers", "a bedroom")
 ALBUMS = sized(ALBUMS, ALBUMS[1::4])
