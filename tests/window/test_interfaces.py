@@ -54,7 +54,7 @@ def agreed(launch, folder, tmp_path, capfd):
         albums, found = user.workspace.albums, {}
         user.wait_until(lambda: albums.is_counted)
         counted = {a.name: set(map(a.matches.path, range(a.count))) for a in albums.all}
-        export_albums(user.workspace, albums.all, tmp_path / "out", links=False)
+        export_albums(user.workspace, albums.all, tmp_path / "out", links=False, with_new=True)
         user.settle()
         in_sorting = sorting.compute(user.workspace.library.index.corpus(), searches, {})
         for name, query in searches.items():

@@ -208,7 +208,7 @@ def test_a_saved_search_counts_new_matches(found, album):
     for old in (album / "boats").iterdir():  # Retagged, and so no news.
         old.write_bytes(old.read_bytes() + b"tag")
     searches = found.window.sidebar.searches
-    found.wait_until(lambda: searches.topLevelItem(0).text(1) == "8 •")
+    found.wait_until(lambda: searches.topLevelItem(0).text(1) == "2 new")
     searches.itemClicked.emit(searches.topLevelItem(0), 0)
     found.settle()
     assert set(found.paths(found.window.page.results.review.grid)) == new
