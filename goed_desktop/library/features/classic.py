@@ -5,16 +5,21 @@ Each number is the square root of a share. Shares make a photo's size irrelevant
 keeps a rare bin from deciding every distance once it is scaled to unit variance.
 """
 
+from __future__ import annotations
+
 import functools
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL.Image import Image
 
 from goed_desktop.arrays import Floats
 from goed_desktop.base import locations
 from goed_desktop.base.opencv import opencv
 from goed_desktop.library.features.feature import Feature
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 COLOURS, BLOCKS, DIRECTIONS, VISUAL_WORDS = 256, 5, 15, 300
 VOCABULARY = "sift-vocabulary.npy"

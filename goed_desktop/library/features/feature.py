@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL.Image import Image
 
 from goed_desktop.arrays import Floats
 from goed_desktop.arrays.parts import AREA
 from goed_desktop.base.progress import Progress, silent
 from goed_desktop.vision.networks.model import Model
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 class Description(NamedTuple):

@@ -1,15 +1,19 @@
 """What a photo and each of its regions show, by DINOv2-small."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-
-from PIL.Image import Image
+from typing import TYPE_CHECKING
 
 from goed_desktop.arrays.parts import areas_of
 from goed_desktop.library.features.feature import Description, Feature
 from goed_desktop.vision.networks.download import WEIGHTS, Source
 from goed_desktop.vision.networks.model import Model
 from goed_desktop.vision.networks.runtime import Network, pixels_of
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 SIDE = 196
 """Retrieves as well as the usual 224 pixels, in three quarters of the time."""

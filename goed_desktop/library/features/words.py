@@ -1,15 +1,16 @@
 """Photos and words in one space, by SigLIP 2's two towers."""
 
+from __future__ import annotations
+
 import functools
 import io
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL.Image import Image
 
 from goed_desktop.arrays import Floats, Ints
 from goed_desktop.arrays.parts import masks_of
@@ -20,6 +21,9 @@ from goed_desktop.library.features.visual import VISUAL
 from goed_desktop.vision.networks.download import WEIGHTS, Source
 from goed_desktop.vision.networks.model import Model
 from goed_desktop.vision.networks.runtime import Network, pixels_of
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 SIDE = 224
 TEXT_LENGTH = 64

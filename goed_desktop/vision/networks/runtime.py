@@ -1,17 +1,21 @@
 """Running a converted network on ONNX Runtime."""
 
+from __future__ import annotations
+
 import os
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL.Image import Image
 
 from goed_desktop.arrays import Floats
 from goed_desktop.base.errors import ModelUnavailable
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 PROVIDER_VARIABLE = "GOED_DESKTOP_PROVIDER"
 _CPU = "CPUExecutionProvider"
