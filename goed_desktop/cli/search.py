@@ -12,6 +12,7 @@ from goed_desktop.base.errors import UserError
 from goed_desktop.base.text import counted, printable
 from goed_desktop.cli import options
 from goed_desktop.cli.terminal import progress_bar
+from goed_desktop.models.library.index_status import text_read
 from goed_desktop.retrieval.methods import METHODS, method_named
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ def run(args: argparse.Namespace) -> None:
         files = counted(len(skipped), "file")
         print(f"{files} skipped; `goed-desktop index` says why", file=sys.stderr)
     if query.scope.mentions and (text := library.text_coverage()).read < text.photos:
-        print(f"{text}; `index --features text` reads the rest", file=sys.stderr)
+        print(f"{text_read(text)}; `index --features text` reads the rest", file=sys.stderr)
     results = search.matches() if args.matches else search.results(args.top)
     photos, is_album = search.corpus.photos, args.matches and query.members is not None
     if is_album and (asked := query.filters_since(saved)).has_filters:

@@ -56,9 +56,6 @@ class Coverage(NamedTuple):
     read: int = 0
     photos: int = 0
 
-    def __str__(self) -> str:
-        return f"Text has been read in {self.read:,} of {self.photos:,} photos"
-
 
 class Stage(ABC, Generic[Result]):
     """Something that is computed once for each picture, and cached by the picture's hash."""

@@ -5,6 +5,7 @@ from collections import deque
 
 from goed_desktop.base.text import megabytes
 from goed_desktop.indexing.outlook import Step
+from goed_desktop.indexing.stage import Coverage
 
 _RECENT_SECONDS = 30
 _BYTES_FROM = 10_000_000  # No library has this many photos, and no model so few bytes.
@@ -83,6 +84,10 @@ class IndexStatus:
             return None
         (start, first), (end, last) = self._recent[0], self._recent[-1]
         return (end - start) / (last - first) if end - start >= 2 and last > first else None
+
+
+def text_read(coverage: Coverage) -> str:
+    return f"Text has been read in {coverage.read:,} of {coverage.photos:,} photos"
 
 
 def _time_left(seconds: float | None) -> str:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QListView, QMenu, QWidget
 
 from goed_desktop.arrays import Ints
 from goed_desktop.base.text import counted, shortened
+from goed_desktop.models.library.index_status import text_read
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.search.box.chips import chips_of
 from goed_desktop.search.display.results import Show
@@ -267,7 +268,7 @@ class ResultsPanel(QWidget):
         query, results, show = self._search.query, self._model.results, self._model.arrangement.show
         text = self._text.coverage
         wants_text = self._text.sought and (self._text.is_on or query.scope.mentions)
-        unread = str(text) if wants_text and text.read < text.photos else ""
+        unread = text_read(text) if wants_text and text.read < text.photos else ""
         if query.is_empty and not self._model.is_gallery:
             hint = "Pick one to find more like it, or describe what you want."
             if self._is_exact_list:
