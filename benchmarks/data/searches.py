@@ -175,3 +175,19 @@ def _in_corel(options, half, random):
             yield replace(case, rounds=sized(6, 3))
             yield case.among(case.kind, 3 * len(held), random, len(held))
             yield case.among(case.kind, 200, random, 60)
+
+
+def pairs(data, half):
+    """Searches for one thing without another, which 30% to 70% of its photos hold; and those."""
+    corpus, labels, names = scenes(data, half)
+    found = [
+        (name, other)
+        for name in names
+        for other in labels
+        if sized(30, 1) <= labels[name].sum() <= 500 and labels[other].sum() <= 1000
+        if other != name and sized(0.3, 0) <= labels[other][labels[name]].mean() <= 0.7
+    ]
+    for n in np.random.default_rng(0).permutation(len(found))[: sized(60, 1)]:
+        name, other = found[n]
+        wanted, rows = labels[name] & ~labels[other], np.arange(len(corpus))
+        yield Case("without", name, corpus, wanted, rows, avoid=other), labels[other]

@@ -68,7 +68,8 @@ def infer(evidence: Evidence) -> Posterior:
 
     level, lead = extent.level, odds - extent.level
     if is_written.any():
-        worth = worth_of(lead[:marks][shows[:marks]], yes[shows[:marks]])
+        answered = np.flatnonzero(shows[:marks])
+        worth = worth_of(lead[answered], yes[answered], guess.presence if guess else 0)
         lead[shows] = with_writing(lead[shows], worth)
         scores[is_written] = level + with_writing(scores[is_written] - level, worth)
     written, held_out = (shows * kept * chance(lead))[marks:], lead[:marks]

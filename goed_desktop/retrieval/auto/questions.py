@@ -22,13 +22,13 @@ REACH = 1.5
 """Log-odds by which a round's last question aims below its end."""
 BOLDNESS, MOST_BOLDNESS = 1.5, 3
 """More of those, for each e-fold by which the yeses outnumber the noes: the end is further down."""
-ENOUGH_YESES = 0.6
-"""Without words, a learner that gets a smaller share of yeses needs them more than it needs the
-count, and its questions keep nearer the top."""
+FEW_YESES, ENOUGH_YESES = 0.55, 0.8
+"""Without words, a learner that gets a small share of yeses needs them more than it needs the
+count. So between these shares, ever more of a round goes to the count, from none to all."""
 VARIETY = 3
 """The power of the variance, until a no has shown what looks right and is not."""
 WRITTEN_SHARE = 0.3
-"""Of its worth, what a photo that shows the words keeps for each such question in the round."""
+"""The most of a round that goes to photos which show the words, while there are others."""
 NOISE = 0.15
 TWIN_COSINE = 0.9
 """Photos more alike than this do not share a round, while there is any other to ask about."""
@@ -58,14 +58,15 @@ def _chances(evidence: Evidence, posterior: Posterior, places: Ints, count: int)
     yeses, noes = np.count_nonzero(answers) + 1, np.count_nonzero(~answers) + 1
     top = extent.weights @ extent.chances[:, places[np.argsort(-odds)[:count]]]
     share = yeses / (yeses + noes) if len(answers) else (top.sum() + 1) / (count + 2)
-    width = 1 if evidence.wanted is not None else min(share / ENOUGH_YESES, 1)
-    depths = width * ((np.arange(count) + 0.5) / max(count, 1)) ** (1 / width)
-    ends = extent.quantiles(extent.ends, 1 - depths)
-    slope = SHARPNESS * np.exp(extent.weights @ np.log(extent.slopes))
     boldness = np.clip(BOLDNESS * np.log(yeses / noes), 0, MOST_BOLDNESS)
-    reaches = REACH * depths**5 + boldness * depths
-    looks = chance(slope * (odds - ends[:, None]) + reaches[:, None])
-    chances: Floats = posterior.span[places] * looks + posterior.written[places]
+    probing = np.interp(share, (FEW_YESES, ENOUGH_YESES), (evidence.wanted is not None, 1))
+    probes = round(count * probing)
+    depths = ((np.arange(probes) + 0.5) / max(probes, 1))[:, None]
+    slope = SHARPNESS * np.exp(extent.weights @ np.log(extent.slopes))
+    looks = np.tile(odds + boldness, (count, 1))
+    looks[count - probes :] = slope * (odds - extent.quantiles(extent.ends, 1 - depths))
+    looks[count - probes :] += REACH * depths**5 + boldness * depths
+    chances: Floats = posterior.span[places] * chance(looks) + posterior.written[places]
     return chances
 
 
@@ -90,5 +91,6 @@ def _design(
         taken[:] = covariances / max(variances[best], NOISE) ** 0.5
         variances = np.maximum(variances - taken**2, NOISE)
         novelty[cosines > TWIN_COSINE] *= 1e-12
-        novelty[is_written & is_written[best]] *= WRITTEN_SHARE
+        if is_written[best] and is_written[chosen].sum() >= WRITTEN_SHARE * len(ambiguities):
+            novelty[is_written] *= 1e-12
     return chosen

@@ -18,9 +18,13 @@ from goed_desktop.retrieval.marks import only
 from goed_desktop.retrieval.normaliser import deviation, normaliser_of
 from goed_desktop.retrieval.phrase import Phrase
 
+LEARNT = 0.25
+"""The share of what the marks teach that is taken up: most noes have another reason."""
 SLOPE = 2.0
 """Log-odds for each standard deviation of the library's scores."""
-CAUTION = 2.0
+AT_EDGE = 0.7
+"""The log-odds at the rank where its words suggest that it ends, which is mostly too soon."""
+CAUTION = 1.4
 """Log-odds added in ranking: the top is for photos that are surely without it."""
 KNOWN = 8.0
 """The log-odds where it has been seen by other means."""
@@ -45,10 +49,15 @@ def avoided_odds(training: Evidence, pool: Pool, wanted: Floats) -> Avoided:
     telling = ~yes & (looks > (np.median(looks[yes]) if yes.any() else np.inf))
     taught = np.flatnonzero(yes | telling if telling.any() else telling)
     fitted = fit(only(own, taught))
-    scores = fitted.linear.scores(space, training.allowed)
-    scores[pool.rows] = fitted.linear.exact(normaliser, space, pool.rows)
-    marked = fitted.linear.point_scores(normaliser.points(training.marked))
-    marked[taught] = fitted.held_out
+    prior, learnt = fitted.prior, fitted.linear
+    linear = replace(
+        prior,
+        whole=prior.whole + LEARNT * (learnt.whole - prior.whole),
+        region=prior.region + LEARNT * (learnt.region - prior.region),
+    )
+    scores = linear.scores(space, training.allowed)
+    scores[pool.rows] = linear.exact(normaliser, space, pool.rows)
+    marked = linear.point_scores(normaliser.points(training.marked))
     nodes = np.append(marked, scores[pool.rows])
 
     # As many hold it as its words suggest.
@@ -56,8 +65,8 @@ def avoided_odds(training: Evidence, pool: Pool, wanted: Floats) -> Avoided:
     fits = np.append(phrase.fits(training.marked)[1], phrase.fits(space.take(pool.rows))[1])
     order = np.argsort(-nodes)
     edge = np.interp(guess_of(fits, stands_for).passing, np.cumsum(stands_for[order]), nodes[order])
-    slope = SLOPE / float(deviation(fitted.linear.sample_scores(normaliser)))
-    scores, nodes = slope * (scores - float(edge)), slope * (nodes - edge)
+    slope = SLOPE / float(deviation(linear.sample_scores(normaliser)))
+    scores, nodes = (slope * (each - float(edge)) + AT_EDGE for each in (scores, nodes))
     if (known := training.shows_avoided) is not None:
         rows = np.append(training.rows, pool.rows)
         scores[known], nodes[known[rows] & (rows >= 0)] = KNOWN, KNOWN

@@ -9,20 +9,23 @@ import numpy as np
 from goed_desktop.arrays import Floats, Mask
 from goed_desktop.retrieval.auto.guesses import softmax
 
-WORTH, DEVIATION = 2.5, 4.0
-"""Of the normal prior on those log-odds."""
+NAME_WORTH, THING_WORTH, DEVIATION = 2.5, 1.2, 4.0
+"""Of the normal prior on those log-odds. Its mean is lower if other photos look like the words."""
+LOOKS_SHARE = 0.5
+"""The network reads too, so the looks of such a photo say less."""
 WORST_LOOKS = -1.0
 """No more than this is held against such a photo for not looking like the words."""
-_GRID = WORTH + DEVIATION * np.linspace(-4, 4, 65)
+_STANDARD = np.linspace(-4, 4, 65)
 
 
-def worth_of(looks: Floats, relevant: Mask) -> float:
+def worth_of(looks: Floats, relevant: Mask, presence: float) -> float:
     """The posterior mean, from the answered photos' log-odds by their looks."""
-    odds = with_writing(looks, 0) + _GRID[:, None]
+    worths = NAME_WORTH + presence * (THING_WORTH - NAME_WORTH) + DEVIATION * _STANDARD
+    odds = with_writing(looks, 0) + worths[:, None]
     likelihood = -np.logaddexp(0, np.where(relevant, -odds, odds)).sum(axis=1)
-    return float(softmax(likelihood - ((_GRID - WORTH) / DEVIATION) ** 2 / 2) @ _GRID)
+    return float(softmax(likelihood - _STANDARD**2 / 2) @ worths)
 
 
 def with_writing(looks: Floats, worth: float) -> Floats:
     """In log-odds that are zero at the line."""
-    return np.maximum(looks, WORST_LOOKS) + worth
+    return np.maximum(LOOKS_SHARE * looks, WORST_LOOKS) + worth

@@ -31,7 +31,7 @@ _MOST_CLAUSES, _MOST_SHORTENED = 3, 3
 
 def phrase_of(text: str) -> Phrase:
     """Raises `UserError` if the text has no words."""
-    direction = words.embed_text(text)
+    direction = words.embed_text(re.sub(r"(?i)^\s*an?\s+(?=\w)", "", text))  # It weakens the fit.
     clauses = list(filter(None, map(_words_of, _BETWEEN_CLAUSES.split(text[:200].lower()))))
     if len(clauses) == 1:
         return Phrase(direction, shortened=_shortened(clauses[0]))
