@@ -14,8 +14,8 @@ SURE = 0.83
 """The chance of that at which it is said to be done."""
 FEWEST_NOES = 4
 """Yeses alone do not show where the matches end."""
-LEAST_CHANCE = 0.2
-"""While every answer is a no, photos less likely than this are not called matches."""
+LEAST_CHANCE = 0.15
+"""However poor the search, answers leave no photo less likely than this among the matches."""
 NOTHING_NEAR = 0.25
 """Nothing is found if every answer is a no, and the top ten should hold fewer matches than this."""
 _DEVIATES = np.array([-1.53, -0.89, -0.49, -0.16, 0.16, 0.49, 0.89, 1.53])
@@ -55,9 +55,9 @@ def estimate(
     held = found + np.cumsum(np.pad(chances * counts, ((0, 0), (1, 0))), axis=1)
     totals, variances = held[:, -1], (chances * (1 - chances)) @ counts
     expected = weights @ chances
-    if answers and not len(inside):
-        if expected[:10].sum() < NOTHING_NEAR:
-            return Estimate(np.inf, absent=True, count_range=(0, 0), hidden=0)
+    if answers and not len(inside) and expected[:10].sum() < NOTHING_NEAR:
+        return Estimate(np.inf, absent=True, count_range=(0, 0), hidden=0)
+    if answers:
         is_line[2:] &= np.arange(1, len(order)) < np.count_nonzero(expected >= LEAST_CHANCE)
     is_line[0] = bool(len(inside)) or not len(order)  # Only a search that is sure shows nothing.
     f1 = weights @ (held / (shown + totals[:, None] + 1e-9))

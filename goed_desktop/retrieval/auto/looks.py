@@ -43,7 +43,7 @@ class Looks(NamedTuple):
 def looks_of(training: Evidence, free: Mask, apart: Mask) -> Looks:
     """The pool is drawn from the `free` rows, and surveys those `apart` by themselves."""
     fitted = fit(training)
-    linear = fitted.linear.scores(training.space, training.allowed)
+    linear = fitted.linear.scores(training.space, training.allowed, training.effort)
     pool = draw_pool(training.space, fitted.points, linear, free, apart)
     rows, marks = np.concatenate([training.rows, pool.rows]), pool.marks
     signals = _signals(training, fitted, pool, linear[pool.rows])

@@ -58,9 +58,10 @@ def infer(evidence: Evidence) -> Posterior:
     if not free.any() and not len(training.points):  # The filters hide all; a graph needs a node.
         free[0] = True
     is_written = np.zeros_like(free) if evidence.written is None else evidence.written
-    scores, odds, _, linear, pool, signals = looks = looks_of(training, free, is_written)
+    scores, odds, fits, linear, pool, signals = looks = looks_of(training, free, is_written)
     rows, marks, yes = np.append(training.rows, pool.rows), pool.marks, training.relevant
-    avoided = None if evidence.avoided is None else avoided_odds(training, pool, odds)
+    wanted = odds if evidence.wanted is None else fits  # Which the noes have not lowered.
+    avoided = None if evidence.avoided is None else avoided_odds(training, pool, wanted)
     kept = np.ones(len(rows)) if avoided is None else chance(-avoided.nodes)
     shows = is_written[rows] & (rows >= 0)
     span, (guess, shown) = kept * ~shows, _guess(training, looks, shows, kept > 0.5)

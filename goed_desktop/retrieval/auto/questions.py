@@ -56,16 +56,16 @@ def _chances(evidence: Evidence, posterior: Posterior, places: Ints, count: int)
     extent, answers = posterior.extent, evidence.relevant[evidence.rounds > 0]
     odds = posterior.log_odds[posterior.pool.marks + places]
     yeses, noes = np.count_nonzero(answers) + 1, np.count_nonzero(~answers) + 1
-    top = extent.weights @ extent.chances[:, places[np.argsort(-odds)[:count]]]
-    share = yeses / (yeses + noes) if len(answers) else (top.sum() + 1) / (count + 2)
     boldness = np.clip(BOLDNESS * np.log(yeses / noes), 0, MOST_BOLDNESS)
-    probing = np.interp(share, (FEW_YESES, ENOUGH_YESES), (evidence.wanted is not None, 1))
-    probes = round(count * probing)
-    depths = ((np.arange(probes) + 0.5) / max(probes, 1))[:, None]
-    slope = SHARPNESS * np.exp(extent.weights @ np.log(extent.slopes))
+    probing = np.interp(
+        yeses / (yeses + noes), (FEW_YESES, ENOUGH_YESES), (evidence.wanted is not None, 1)
+    )
     looks = np.tile(odds + boldness, (count, 1))
-    looks[count - probes :] = slope * (odds - extent.quantiles(extent.ends, 1 - depths))
-    looks[count - probes :] += REACH * depths**5 + boldness * depths
+    if probes := round(count * probing):
+        depths = (np.arange(probes)[:, None] + 0.5) / probes
+        slope = SHARPNESS * np.exp(extent.weights @ np.log(extent.slopes))
+        looks[-probes:] = slope * (odds - extent.quantiles(extent.ends, 1 - depths))
+        looks[-probes:] += REACH * depths**5 + boldness * depths
     chances: Floats = posterior.span[places] * chance(looks) + posterior.written[places]
     return chances
 

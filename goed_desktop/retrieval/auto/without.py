@@ -38,7 +38,7 @@ class Avoided(NamedTuple):
 
 
 def avoided_odds(training: Evidence, pool: Pool, wanted: Floats) -> Avoided:
-    """`wanted` are the nodes' log-odds by their looks."""
+    """`wanted` says by node how much it looks like what is wanted."""
     assert training.avoided is not None
     space, yes, normaliser = training.space, training.relevant, normaliser_of(training.space)
     phrase = Phrase(training.avoided[space.blocks["words"]])
@@ -46,7 +46,7 @@ def avoided_odds(training: Evidence, pool: Pool, wanted: Floats) -> Avoided:
         training, relevant=~yes, wanted=training.avoided, avoided=None, phrase=None, pointed=None
     )
     looks = wanted[: pool.marks]
-    telling = ~yes & (looks > (np.median(looks[yes]) if yes.any() else np.inf))
+    telling = ~yes & (looks > (np.quantile(looks[yes], 0.25) if yes.any() else np.inf))
     taught = np.flatnonzero(yes | telling if telling.any() else telling)
     fitted = fit(only(own, taught))
     prior, learnt = fitted.prior, fitted.linear
@@ -55,7 +55,7 @@ def avoided_odds(training: Evidence, pool: Pool, wanted: Floats) -> Avoided:
         whole=prior.whole + LEARNT * (learnt.whole - prior.whole),
         region=prior.region + LEARNT * (learnt.region - prior.region),
     )
-    scores = linear.scores(space, training.allowed)
+    scores = linear.scores(space, training.allowed, training.effort)
     scores[pool.rows] = linear.exact(normaliser, space, pool.rows)
     marked = linear.point_scores(normaliser.points(training.marked))
     nodes = np.append(marked, scores[pool.rows])

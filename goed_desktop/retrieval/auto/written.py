@@ -28,4 +28,5 @@ def worth_of(looks: Floats, relevant: Mask, presence: float) -> float:
 
 def with_writing(looks: Floats, worth: float) -> Floats:
     """In log-odds that are zero at the line."""
-    return np.maximum(LOOKS_SHARE * looks, WORST_LOOKS) + worth
+    odds: Floats = np.maximum(LOOKS_SHARE * looks, WORST_LOOKS) + worth
+    return odds
