@@ -8,8 +8,8 @@ from goed_desktop.library.companions import PICASA_SUFFIX
 from goed_desktop.library.facts.date_taken import corrections, date_taken
 from goed_desktop.library.facts.picasa import entry_in, picasa_facts
 from goed_desktop.library.walk import is_placeholder
+from goed_desktop.media.metadata.dates import name_dates
 from goed_desktop.media.metadata.fields import Facts, merged
-from goed_desktop.media.metadata.file_names import name_dates
 from goed_desktop.media.metadata.sidecar import read_sidecar
 from goed_desktop.media.metadata.takeout import takeout_facts
 

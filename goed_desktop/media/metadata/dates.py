@@ -1,6 +1,7 @@
-"""A date as some source writes it: how exact it is, and in which time zone."""
+"""A date as metadata or a file's name writes it: how exact it is, and in which time zone."""
 
 import re
+import time
 from calendar import isleap, monthrange
 from datetime import UTC, datetime
 
@@ -15,6 +16,25 @@ _TIME = re.compile(
 _ZONE = re.compile(r" ?(?:(Z|UTC)|([-+])(0\d|1[0-4]):?([0-5]\d)?)")
 _EPOCHS = (0, -2082844800)  # Of Unix and of QuickTime.
 FIRST_YEAR = 1826
+_YEAR, _MONTH, _DAY = r"(?P<y>(?:19|20)\d\d)", r"(?P<m>0[1-9]|1[0-2])", r"(?P<d>[0-3]\d)"
+_CLOCK = (
+    r"(?:(?P<h>[01]?\d|2[0-3])[-_.:h ](?P<n>[0-5]\d)[-_.:m ](?P<s>[0-5]\d)"
+    r"|(?P<H>[01]\d|2[0-3])(?P<N>[0-5]\d)(?P<S>[0-5]\d))(?:\d{3})?(?!\d)(?:\s?(?P<half>[ap])m\b)?"
+)
+_THEN_CLOCK = rf"(?:\D{{0,8}}?{_CLOCK}|(?!\d))"  # " at ", " um ", " à " and so on.
+_PATTERNS = [
+    re.compile(pattern + _THEN_CLOCK)
+    for pattern in (
+        rf"(?<!\d){_YEAR}(?P<gap>[-_. ]){_MONTH}(?P=gap){_DAY}",
+        rf"(?<!\d){_YEAR}年(?P<m>\d\d?)月(?P<d>\d\d?)日",
+        rf"(?:^|[\W_])[^\W\d]*{_YEAR}{_MONTH}{_DAY}(?![a-f]+\d)",  # Not inside a hash.
+        # With dashes the day may as well be the month, except in Telegram's exports.
+        rf"(?<![\d.]){_DAY}\.{_MONTH}\.{_YEAR}",
+        rf"@{_DAY}-{_MONTH}-{_YEAR}",
+    )
+]
+_SERIAL_NUMBER = re.compile(r"(?<![a-z])(order|invoice|item|id|no|nr|ref|sku|isbn)[\W_]*\d{8}")
+_UNIX_TIME = re.compile(r"(?:fb_img_|img_|mmexport|wx_camera_|line_)?(1[2-9]\d{8})\d{3}(?![\da-z])")
 
 
 def dates(source: DateSource, *written: str, is_utc: bool = False) -> tuple[Date, ...]:
@@ -56,3 +76,24 @@ def is_unset(date: Date) -> bool:
 def are_zones_apart(seconds: float, slack: float = 2) -> bool:
     """Whether two clocks that differ by so much may show one moment."""
     return abs(seconds) <= 14 * HOUR + slack and (seconds + slack) % (HOUR / 4) < 2 * slack
+
+
+def name_dates(name: str) -> tuple[Date, ...]:
+    name = _SERIAL_NUMBER.sub("", name.lower())
+    if counted := _UNIX_TIME.match(name):
+        found: tuple[Date, ...] = (Date(DateSource.NAME, int(counted[1]), is_utc=True),)
+    else:
+        matches = filter(None, (pattern.search(name) for pattern in _PATTERNS))
+        # Pixel phones name their files in UTC.
+        found = dates(DateSource.NAME, *map(_time, matches), is_utc=name.startswith("pxl_"))
+    return tuple(date for date in found if date.seconds < time.time() + 2 * 86400)[:1]
+
+
+def _time(match: re.Match[str]) -> str:
+    day = f"{match['y']}-{match['m']}-{match['d']}"
+    if not (match["h"] or match["H"]):
+        return day
+    hour, minute, second = (int(match[key] or match[key.upper()] or 0) for key in "hns")
+    if match["half"]:
+        hour = hour % 12 + 12 * (match["half"] == "p")
+    return f"{day} {hour}:{minute}:{second}"

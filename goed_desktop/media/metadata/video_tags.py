@@ -14,9 +14,8 @@ import av
 from goed_desktop.base.errors import UnreadablePhoto
 from goed_desktop.media.boxes import outer_boxes
 from goed_desktop.media.metadata import fields
-from goed_desktop.media.metadata.dates import DAY, are_zones_apart, dates
+from goed_desktop.media.metadata.dates import DAY, are_zones_apart, dates, name_dates
 from goed_desktop.media.metadata.fields import Date, DateSource, Facts, Position
-from goed_desktop.media.metadata.file_names import name_dates
 from goed_desktop.media.metadata.xmp import xmp_facts
 from goed_desktop.media.video.container import Container
 

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator
 import numpy as np
 
 from goed_desktop.library.companions import fold
-from goed_desktop.media.metadata.file_names import name_dates
+from goed_desktop.media.metadata.dates import name_dates
 
 MESSENGER = re.compile(
     r"whatsapp|-wa\d{4}|telegram|photo_\d{4}-\d\d-\d\d_|signal-\d|viber|fb_img|received_\d|mmexport",
