@@ -9,6 +9,7 @@ from goed_desktop.base.errors import ModelUnavailable
 from goed_desktop.base.progress import Progress, silent
 from goed_desktop.indexing.stages import FACES
 from goed_desktop.library.faces import cache
+from goed_desktop.library.photos import Photos
 from goed_desktop.organise.people.people import People
 from goed_desktop.search import library
 from goed_desktop.search.index import Index
@@ -49,6 +50,12 @@ class Library(library.Library):
         if FACES in self._extras and not query.scope.people:
             self._load_people(progress)
         return search
+
+    def _described(self, progress: Progress) -> Photos:
+        photos = super()._described(progress)
+        if cache.revision():  # Faces have been indexed, so a word may be someone's name.
+            self._load_people(progress)
+        return photos
 
     def _load_people(self, progress: Progress) -> People:
         with closing(Store()) as store:

@@ -16,6 +16,7 @@ from goed_desktop.base.locations import cache_folder
 from goed_desktop.library.cache import checksummed
 from goed_desktop.library.catalogue import SNAPSHOTS, Connection, catalogue, folders_within
 from goed_desktop.library.copies.verdicts import copy_groups
+from goed_desktop.library.facts.folder_names import date_by_folder
 from goed_desktop.library.photos import COLUMNS, Inventory, Listed, Photos, Skipped
 from goed_desktop.library.walk import is_within
 from goed_desktop.media.metadata.fields import DateSource
@@ -44,7 +45,7 @@ def read_inventory(roots: Sequence[str], excluded: Sequence[str], last: Inventor
             last = checksummed.read_arrays(snapshot, mapped=False) or last
         if last.revision == now:
             return last
-        inventory = _read(db, folders, now, last)
+        inventory = _read(db, folders, now, last, roots)
     if inventory.unsaved >= _SNAPSHOT_FROM:
         save_snapshot(roots, excluded, inventory := replace(inventory, unsaved=0))
     return inventory
@@ -62,7 +63,11 @@ def _snapshot_file(roots: Sequence[str], excluded: Sequence[str]) -> Path:
 
 
 def _read(
-    db: Connection, folders: dict[str, sqlite3.Row], revision: int, last: Inventory
+    db: Connection,
+    folders: dict[str, sqlite3.Row],
+    revision: int,
+    last: Inventory,
+    roots: Sequence[str],
 ) -> Inventory:
     known = {each.revision: each for each in last.listed}
     parts: list[Any] = [np.empty(0, list(COLUMNS.items()))]
@@ -75,6 +80,8 @@ def _read(
             count, skipped = same.rows.stop - same.rows.start, same.skipped
         else:
             parts += (read := list(_photos_in(db, folder)))
+            for files in read:
+                date_by_folder(files, path, roots)
             count, skipped = sum(map(len, read)), _skipped_in(db, path, folder)
             unsaved += count
         listed.append(Listed(folder[1:], slice(end, end := end + count), skipped))

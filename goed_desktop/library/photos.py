@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from goed_desktop.arrays import Floats, Ints, Lookup, Mask
 from goed_desktop.base.paths import absolute
 from goed_desktop.base.text import photos_and_videos
-from goed_desktop.library.facts.finder import Finder
+from goed_desktop.library.facts.finder import Columns, Finder
 from goed_desktop.library.facts.index import term_index
 from goed_desktop.library.walk import is_within
 
@@ -121,7 +121,8 @@ class Photos:
 
     @cached_property
     def finder(self) -> Finder:
-        return Finder(term_index(), self.terms, self.name, self.hash)
+        columns = Columns(*(getattr(self, name) for name in Columns._fields))
+        return Finder(term_index(), columns)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from weakref import WeakSet
 
 from goed_desktop.base.errors import UserError
@@ -11,9 +12,11 @@ from goed_desktop.indexing.stage import Coverage
 from goed_desktop.indexing.stages import TEXT, stages_named
 from goed_desktop.library.features import FEATURES, Feature
 from goed_desktop.library.folders import Folders, PathLike, Paths
-from goed_desktop.library.photos import Inventory, Skipped
+from goed_desktop.library.photos import Inventory, Photos, Skipped
 from goed_desktop.retrieval.methods import method_named
 from goed_desktop.retrieval.settings import Settings
+from goed_desktop.search.box.enter import added
+from goed_desktop.search.box.vocabulary import Vocabulary
 from goed_desktop.search.corpus.corpus import Corpus
 from goed_desktop.search.index import Index
 from goed_desktop.search.query.follow import moves_of
@@ -88,6 +91,7 @@ class Library:
         text: str | None = None,
         method: str = "auto",
         *,
+        query: str | None = None,
         avoid: str | None = None,
         scope: Scope | None = None,
         quick: bool = False,
@@ -96,16 +100,31 @@ class Library:
     ) -> Search:
         """Start a search from photos, words or both, indexing first if that has not been done.
 
+        `query` is read as the window's box reads it, and `text` goes to the network whole.
         With `quick`, a large library is indexed for words only in part, and the rest estimated.
         """
         given = [like] if isinstance(like, str | os.PathLike | Sample) else like or ()
         examples = tuple(each if isinstance(each, Sample) else Sample.of(each) for each in given)
-        query = Query(
+        start = Query(
             examples, text or "", avoid or "", method, Settings.of(settings), scope=scope or Scope()
         )
-        if text is not None and query.is_empty:
+        if text is not None and start.is_empty:
             raise UserError("The words to search for are empty")
-        return self.resume(query, progress, quick=quick)
+        typed = start if query is None else self.read(query, start, progress)
+        return self.resume(typed, progress, quick=quick)
+
+    def read(self, typed: str, start: Query, progress: Progress = silent) -> Query:
+        """`start` with the chips, words and words to avoid that the box makes of this text."""
+        if not typed.strip():
+            raise UserError("The query is empty")
+        known = Vocabulary(self._described(progress), Scope(), date.today())
+        return added(typed, start, known, has_network=FEATURES["words"].is_ready())
+
+    def _described(self, progress: Progress) -> Photos:
+        """The photos with all their facts and names. Words need not be indexed for that."""
+        if not self._indexed:
+            self._update(progress, quick=True, moments=False)
+        return self.inventory().photos
 
     def resume(self, query: Query, progress: Progress = silent, *, quick: bool = False) -> Search:
         """Go on with a search that was saved, here or in another library."""

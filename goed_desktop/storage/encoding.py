@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from goed_desktop.retrieval.methods import method_named
 from goed_desktop.retrieval.settings import Settings
+from goed_desktop.search.box.period import Period
+from goed_desktop.search.query.chip import NAMING, Chip, Kind
 from goed_desktop.search.query.comparison import Comparison
 from goed_desktop.search.query.query import Cut, Query
 from goed_desktop.search.query.sample import REGIONS
@@ -36,6 +38,7 @@ def state_to_json(query: Query) -> Json:
             "formats": scope.formats,
             "near": scope.near,
             "within": scope.within,
+            "conditions": list(map(_chip_to_json, scope.conditions)),
             **{name: getattr(scope, name) for name in _FACTS},
         },
         "takes_all": query.takes_all,
@@ -60,6 +63,7 @@ def state_from_json(state: Json) -> Query:
         scope=Scope(
             *(scope.get("folder"), since, until, tuple(scope.get("formats", ())), near),
             within=within and Within(within[0], _hashes(within[1])),
+            conditions=tuple(map(_chip_from_json, scope.get("conditions", ()))),
             **{name: scope[name] for name in _FACTS if name in scope},
         ),
         takes_all=bool(state.get("takes_all")),
@@ -70,6 +74,28 @@ def state_from_json(state: Json) -> Query:
             dict(compared["marked"]),
         ),
     )
+
+
+def _chip_to_json(chip: Chip) -> list[Any]:
+    if chip.kind in (Kind.DATES, Kind.YEARLY):
+        return [chip.kind.value, *(day and day.isoformat() for day in chip.value)]
+    if chip.kind in (Kind.STARS, Kind.SECONDS):
+        return [chip.kind.value, *chip.value]
+    return [chip.kind.value, *(map(_chip_to_json, chip.parts) if chip.parts else [chip.value])]
+
+
+def _chip_from_json(encoded: list[Any]) -> Chip:
+    kind, values = Kind(encoded[0]), encoded[1:]
+    match kind, values:
+        case (Kind.ANY | Kind.ALL, [_, *_]) | (Kind.NOT, [_]):
+            return Chip(kind, tuple(map(_chip_from_json, values)))
+        case (Kind.DATES, [_, _]) | (Kind.YEARLY, [str(), str()]):
+            return Chip(kind, Period(*(day and date.fromisoformat(day) for day in values)))
+        case (Kind.STARS | Kind.SECONDS, [int(), int()]) | (Kind.SECONDS, [int(), None]):
+            return Chip(kind, tuple(values))
+        case _, [str(text)] if kind in NAMING:
+            return Chip(kind, text)
+    raise ValueError(f"{encoded} is no filter")
 
 
 def _hashes(listed: list[int]) -> tuple[int, ...]:

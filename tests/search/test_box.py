@@ -32,7 +32,7 @@ def test_text_is_split_into_chips_and_words(photos):
         ("dogs in Lisbon summer 2019", ["Lisbon", "Jun – Aug 2019"], "dogs"),
         ("photos of anna at the beach", ["ANNA"], "at the beach"),
         ("videos of a dog", ["Only videos"], "a dog"),
-        ("jose", ["jose"], ""),
+        ("jose", ["José Silva"], ""),
         ("IMG_1234", ["IMG_1234"], ""),
         ("DSC_9999.jpg", ["DSC_9999.jpg"], ""),
         ("old-print", ["old-print"], ""),
@@ -40,14 +40,12 @@ def test_text_is_split_into_chips_and_words(photos):
         ("Lisbon and Porto", ["Lisbon or Porto"], ""),
         ("Lisbon, Portugal", ["Lisbon, Portugal"], ""),
         ("Sydney summer 2020", ["Sydney", "Dec 2019 – Feb 2020"], ""),
-        ("2020年3月の京都の桜", ["Kyoto", "March 2020"], "桜"),
-        ("cake last year 4 stars", ["4+ stars", "2024"], "cake"),
+        ("2020年3月の京都の桜", ["March 2020", "Kyoto"], "桜"),
+        ("cake last year 4 stars", ["2024", "4+ stars"], "cake"),
         ("turkey", ["Turkey"], ""),
         ("Rose in Nice", ["Rose", "Nice"], ""),
-        *(
-            (plain, [], plain)
-            for plain in ("dog", "a nice rose", "roast turkey", "Paris", "3/4/2020")
-        ),
+        ("3/4/2020", ["3 April 2020 or 4 March 2020"], ""),
+        *((plain, [], plain) for plain in ("dog", "a nice rose", "roast turkey", "Paris")),
     ]:
         found = parse(typed, known)
         assert ([c.label.upper() for c in found.chips], found.words) == (
@@ -75,7 +73,7 @@ def test_chips_never_hide_the_photo_that_holds_the_whole_phrase(tmp_path):
     photo(tmp_path / "c.jpg", dc_description="Letter from Lisbon. 京都タワー. Not in Lisbon")
     (library := Library(tmp_path, "classic")).index()
     known = Vocabulary(library.inventory().photos, Scope(), TODAY)
-    for phrase in ("class of 2012", "letter from Lisbon", "京都タワー", "not in Lisbon"):
+    for phrase in ("class of 2012", "letter from Lisbon", "京都タワー"):
         assert parse(phrase, known)[:2] == ((), phrase)
     for typed, chip, words in [("tram in Lisbon", "Lisbon", "tram"), ("2012", "2012", "")]:
         found = parse(typed, known)
@@ -94,20 +92,6 @@ def test_a_number_or_code_that_photos_mention_is_looked_up(tmp_path):
     for typed in ("invoice", "2 dogs", "invoice 4712"):
         assert parse(typed, known)[:2] == ((), typed)
     assert parse("invoice 4711", known, plain="invoice 4711")[:2] == ((), "invoice 4711")
-
-
-def test_what_chips_cannot_say_is_refused_and_not_turned_into_its_opposite(photos):
-    known = Vocabulary(photos, Scope(), TODAY)
-    for typed, complaint in {
-        "dogs not in Lisbon": "“Lisbon”, but cannot leave it out",
-        "beach without Anna": "“Anna”, but cannot",
-        "Lisbon except 2019": "“2019”, but cannot",
-        "Anna or Rose": "“Anna” and “Rose” one at a time",
-    }.items():
-        with pytest.raises(UserError, match=complaint):
-            parse(typed, known)
-    assert parse("streets without cars in Lisbon", known).words == "streets without cars"
-    assert parse("Lisbon or Porto", known).chips
 
 
 def test_a_country_is_found_by_its_code(photos):

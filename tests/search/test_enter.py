@@ -23,8 +23,8 @@ def library(tmp_path):
     ("draft", "is_saved", "expected"),
     [
         (Draft("cats"), False, ("cats", None, 0, True)),
-        (Draft("dogs", "cars"), False, ("dogs", None, 1, False)),
-        (Draft("dogs", "cars"), True, ("dogs", None, 1, True)),
+        (Draft("dogs without cars"), False, ("dogs", None, 1, False)),
+        (Draft("dogs -cars"), True, ("dogs", None, 1, True)),
         (Draft("dogs in Lisbon"), False, ("dogs", "Lisbon", 1, False)),
         (Draft("Lisbon"), False, ("", "Lisbon", 0, True)),
         (Draft("Lisbon", plain="Lisbon"), False, ("Lisbon", None, 0, True)),
@@ -36,7 +36,7 @@ def test_enter_starts_or_refines(library, tmp_path, draft, is_saved, expected):
     known = Vocabulary(library.inventory().photos, Scope(), date.today())
     query, is_new = entered(read(draft, now, known), now, is_saved=is_saved)
     assert (query.text, query.scope.place, len(query.marks), is_new) == expected
-    assert (query.method, query.avoid) == ("goed", draft.avoid)
+    assert (query.method, query.avoid) == ("goed", "cars" * ("cars" in draft.text))
 
 
 def test_only_the_words_that_need_the_model_are_left_out(library):

@@ -67,8 +67,7 @@ def test_suggestions_are_picked_by_key_or_click_and_add_up(user):
     assert box.suggestions.isVisible() and box.suggestions.topLevelItem(0).text(2) == "2"
     user.press("Down", "Return")
     assert names(user) == ["tram.jpg", "autumn.jpg"] and not box.suggestions.isVisible()
-    QTest.mouseClick(box, Qt.MouseButton.LeftButton)
-    user.type("201")
+    user.type("201")  # With no click: after a chip is made, the keys stay with the box.
     user.settle()
     assert [(each.label, each.number) for each in box.suggestions.offers] == [
         ("2019", 1),

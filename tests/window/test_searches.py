@@ -51,15 +51,15 @@ def test_typing_starts_a_new_search_and_never_changes_a_saved_one(boats):
 
 def test_words_to_avoid_refine_a_copy_of_a_saved_search(boats):
     saved = boats.workspace.search.id
-    boats.window.query_bar.avoid.setFocus()
-    boats.type("circles")
+    boats.press("Ctrl+F", "End")
+    boats.type(" without circles")
     boats.press("Return")
     assert (boats.query.avoid, len(boats.query.marks)) == ("circles", 10)
     assert boats.workspace.store.load(saved).avoid == ""
     boats.push("Use these words for “Boats”, keeping its 10 marks")
     assert (boats.workspace.search.id, boats.query.avoid) == (saved, "circles")
-    boats.window.query_bar.avoid.setFocus()
-    boats.press("Ctrl+A", "Backspace", "Return")
+    assert boats.window.query_bar.words.text() == "blue triangles without circles"
+    boats.search_for("blue triangles")
     boats.push("Use these words for “Boats”, keeping its 10 marks")
     assert (boats.workspace.search.id, boats.query.avoid) == (saved, "")
 
@@ -79,8 +79,7 @@ def test_one_click_changes_the_words_and_keeps_the_marks(boats, entered):
 def test_one_click_searches_within_the_matches(launch, boats, entered):
     matches = set(boats.matches())
     boats.press("Ctrl+F")
-    boats.type("dark")
-    boats.window.query_bar.avoid.setText("circles")
+    boats.type("dark -circles")
     boats.press(*["Return"] * entered)
     boats.push(f"Search within the {len(matches)} matches of “Boats”")
     assert set(boats.paths(boats.results)) == matches and not boats.query.marks

@@ -10,6 +10,24 @@ from goed_desktop.arrays import Floats
 from goed_desktop.arrays.text_search import fold
 from goed_desktop.base.locations import resource
 
+NICKNAMES = {
+    nickname: name
+    for name, nicknames in {
+        "United States": "us|u s|usa|u s a|america|states|united states of america",
+        "United Kingdom": "uk|u k|gb|britain|great britain",
+        "England, United Kingdom": "england",
+        "United Arab Emirates": "uae|emirates",
+        "New Zealand": "nz",
+        "Australia": "oz",
+        "South Korea": "korea",
+        "New York City": "nyc",
+        "Los Angeles": "l a",
+        "San Francisco": "sf",
+        "Las Vegas": "vegas",
+    }.items()
+    for nickname in nicknames.split("|")
+}
+"""What English speakers type, folded, where GeoNames lacks it or gives it a wider meaning."""
 _KM_A_DEGREE = 111.2
 _OUTSKIRTS_KM = 5
 _REGION_KM, _COUNTRY_KM = 100, 300

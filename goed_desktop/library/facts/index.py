@@ -5,12 +5,14 @@ its set, and filters and counts work on sets.
 """
 
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from threading import Lock
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from goed_desktop.arrays import Ints, Mask
-from goed_desktop.arrays.text_search import Texts
+from goed_desktop.arrays.text_search import Texts, fold
 from goed_desktop.library.catalogue import Connection, catalogue, repairing
 from goed_desktop.library.facts.terms import Field, Term
 
@@ -92,6 +94,12 @@ class TermIndex:
     def aliases_starting(self, typed: str) -> Ints:
         return np.unique(self._aliases.equal_to(typed, unfinished=True))
 
+    def cameras_called(self, name: str) -> Ints:
+        """The whole name, or part of it: "Nikon" is any, but "iPhone 12" is not the 12 Pro."""
+        found = self._among(self._names.holding(name), [Field.CAMERA])
+        ending = np.array([fold(self.text[term]).endswith(fold(name)) for term in found], bool)
+        return found[ending] if ending.any() and not name.isalpha() else found
+
     def tags_holding(self, phrase: str) -> Ints:
         return self._among(self._names.holding(phrase), TAGS)
 
@@ -116,6 +124,26 @@ class TermIndex:
         """For each term, how many of the files with these sets have it."""
         files = np.bincount(term_sets, minlength=self.sets)
         return np.bincount(self._term, files[self._set], len(self.field)).astype(np.int32)
+
+    def shared_counts(self, first: Ints, second: Ints) -> Ints:
+        """For each term, in how many of these pairs of sets both have it."""
+        pairs, files = np.unique(first.astype(int) * self.sets + second, return_counts=True)
+        return np.asarray(files @ self._common(pairs), np.int32)
+
+    def share(self, first: Ints, second: Ints, terms: Mask) -> Mask:
+        """Which of these pairs of sets have one of these terms in common."""
+        pairs, which = np.unique(first.astype(int) * self.sets + second, return_inverse=True)
+        return np.asarray(self._common(pairs) @ terms.astype(int) > 0)[which]
+
+    def _common(self, pairs: Ints) -> csr_array:
+        one, other = np.divmod(pairs, self.sets)
+        return self._table[one].multiply(self._table[other])
+
+    @cached_property
+    def _table(self) -> csr_array:
+        starts = np.searchsorted(self._set, np.arange(self.sets + 1, dtype=np.int32))
+        ones = np.ones(len(self._term), np.int8)
+        return csr_array((ones, self._term, starts), (self.sets, len(self.field)))
 
     def _among(self, terms: Ints, fields: Collection[Field]) -> Ints:
         return terms[np.isin(self.field[terms], list(fields))]

@@ -36,6 +36,8 @@ class DateSource(IntEnum):
     SAVED = 8
     FILE = 9
     """No source has one, so the time at which the file last changed stands in."""
+    FOLDER = 10
+    """The folder's name, which stands in for the time at which a file was scanned or saved."""
 
 
 class Date(NamedTuple):

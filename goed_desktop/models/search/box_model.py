@@ -13,8 +13,8 @@ from goed_desktop.models.library.library_model import LibraryModel
 from goed_desktop.models.search.results_model import ResultsModel
 from goed_desktop.models.search.search_model import SearchModel
 from goed_desktop.models.worker import Worker
-from goed_desktop.search.box.enter import Draft, read, reworded
-from goed_desktop.search.box.suggestions import Suggestion, saved_searches, suggest
+from goed_desktop.search.box.enter import Draft, as_typed, only_avoids, read, reworded
+from goed_desktop.search.box.suggestions import Suggestion, alternatives, saved_searches, suggest
 from goed_desktop.search.box.vocabulary import Vocabulary
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.query.scope import Scope, Within
@@ -36,6 +36,10 @@ class BoxModel(QObject):
     suggested = Signal(object)
     understood = Signal(object)
     """The box's contents as a query, before anything is done with it."""
+    applied = Signal()
+    """What was entered has been dealt with."""
+    other_meanings = Signal(object)
+    """The chips that the open search's words might have meant, as suggestions."""
     needs_model = Signal(object)
     """With what to call if the user agrees to download the model for words."""
     offered = Signal(bool)
@@ -49,7 +53,7 @@ class BoxModel(QObject):
         self._store, self._library, self._search, self._results = store, library, search, results
         self.earlier: Earlier | None = None
         search.changed.connect(self._query_changed)
-        self._suggester, self._parser = Worker(self), Worker(self)
+        self._suggester, self._parser, self._adviser = Worker(self), Worker(self), Worker(self)
         self._parser.failed.connect(self.failed)
         self._known: dict[Scope, Vocabulary] = {}
         library.changed.connect(self._known.clear)
@@ -70,7 +74,8 @@ class BoxModel(QObject):
         self.suggested.emit([])
 
     def note_typing(self, text: str) -> None:
-        is_new = text.strip() not in ("", self._search.query.text)
+        now = self._search.query
+        is_new = text.strip() not in ("", now.text, as_typed(now)) and not only_avoids(text, now)
         self._offer(self._open_search() if is_new else None)
 
     def enter(self, draft: Draft, then: Callable[[Query], None] | None = None) -> None:
@@ -78,7 +83,12 @@ class BoxModel(QObject):
         known, now = self._vocabulary(Scope()), self._search.query
         has_network = self._library.has_words or FEATURES["words"].is_ready()
         self.stop_suggesting()
-        use = partial(self._use, then, may_use_words=has_network)
+
+        def use(typed: Query) -> None:
+            self.understood.emit(typed)
+            self._use(then, typed, may_use_words=has_network)
+            self.applied.emit()
+
         self._parser.submit(lambda _: read(draft, now, known, has_network=has_network), use)
 
     def search_within(self, typed: Query) -> None:
@@ -90,7 +100,6 @@ class BoxModel(QObject):
             self._search.reword(earlier.id, earlier.query, reworded(typed, earlier.query))
 
     def _use(self, then: Callable[[Query], None] | None, typed: Query, may_use_words: bool) -> None:
-        self.understood.emit(typed)
         if typed.has_words and not may_use_words:
             self.needs_model.emit(partial(self._use, then, typed, True))
             return
@@ -117,6 +126,16 @@ class BoxModel(QObject):
     def _query_changed(self, need: Need) -> None:
         if need & (Need.ANOTHER_SEARCH | Need.QUESTIONS):  # Not at a mark: the photos would move.
             self._offer(None)
+            self._advise()
+
+    def _advise(self) -> None:
+        """Only until the first answer, by which the user has shown what they meant."""
+        query = self._search.query
+        self._adviser.cancel()
+        self.other_meanings.emit([])
+        if query.words and not query.marks:
+            known = self._vocabulary(query.scope)
+            self._adviser.submit(lambda _: alternatives(query, known), self.other_meanings.emit)
 
     def _vocabulary(self, scope: Scope) -> Vocabulary:
         for old in self._known.keys() - {scope, Scope()}:

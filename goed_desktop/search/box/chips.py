@@ -1,83 +1,52 @@
-"""A chip is one of a scope's exact filters, as the box shows it."""
+"""The box's chips as a view of the scope."""
 
-import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
-from enum import Enum
-from typing import Any, NamedTuple
 
-from goed_desktop.search.box.period import Period
+from goed_desktop.search.query.chip import Chip, Kind
 from goed_desktop.search.query.scope import Scope
 
-
-class Kind(Enum):
-    """What a chip filters on. The value is the scope's field, but for dates, which have two."""
-
-    TAG = "tags"
-    MENTIONS = "mentions"
-    PLACE = "place"
-    DATES = "dates"
-    CAMERA = "camera"
-    RATING = "rating"
-    ONLY = "only"
-    FOLDER = "folder"
-
-
-class Chip(NamedTuple):
-    """A filter's kind and value."""
-
-    kind: Kind
-    value: Any
-
-    @property
-    def label(self) -> str:
-        if self.kind is Kind.DATES:
-            return str(self.value.label)
-        if self.kind is Kind.ONLY:
-            return f"Only {self.value}"
-        if self.kind is Kind.RATING:
-            return f"{self.value}{'+' * (self.value < 5)} stars"
-        return os.path.basename(self.value) if self.kind is Kind.FOLDER else str(self.value)
-
-    @property
-    def words(self) -> str:
-        """Its label without a place's region and country."""
-        if self.kind is Kind.ONLY:
-            return str(self.value)
-        return self.label.partition(",")[0] if self.kind is Kind.PLACE else self.label
+_ADD_UP = (Kind.TAG, Kind.PERSON, Kind.HAS)
+_SINGLE = {Kind.ONLY: "only", Kind.MENTIONS: "mentions", Kind.PLACE: "place", Kind.CAMERA: "camera"}
+_LISTS = {Kind.TAG: "tags", Kind.PERSON: "people"}
 
 
 def chips_of(scope: Scope) -> list[Chip]:
     """Those that the box holds. The folder is where the user stands, and is shown apart."""
-    dates = Period(scope.since, scope.until)
-    others = {
-        Kind.ONLY: scope.only,
-        Kind.MENTIONS: scope.mentions,
-        Kind.PLACE: scope.place,
-        Kind.DATES: dates if any(dates) else None,
-        Kind.CAMERA: scope.camera,
-        Kind.RATING: scope.rating,
-    }
-    tags = [Chip(Kind.TAG, tag) for tag in scope.tags]
-    return tags + [Chip(kind, value) for kind, value in others.items() if value is not None]
+    return scope.chips
 
 
-def with_chips(scope: Scope, chips: Iterable[Chip]) -> Scope:
-    """Tags add up. Any other chip takes the place of the one of its kind."""
-    for kind, value in chips:
-        if kind is Kind.DATES:
-            scope = replace(scope, since=value and value.since, until=value and value.until)
-        elif kind is Kind.TAG:
-            scope = replace(scope, tags=tuple(dict.fromkeys([*scope.tags, value])))
+def with_chips(scope: Scope, chips: Collection[Chip]) -> Scope:
+    """These take the place of their opposites, and of the scope's own chips of their kinds."""
+    kinds = {chip.subject for chip in chips if chip.kind is not Kind.NOT}
+    gone = [*rivals(scope, *kinds), *(chip.negated for chip in chips)]
+    return holding(scope, [*(chip for chip in scope.chips if chip not in gone), *chips])
+
+
+def without_chips(scope: Scope, chips: Collection[Chip]) -> Scope:
+    return holding(scope, [chip for chip in scope.chips if chip not in chips])
+
+
+def rivals(scope: Scope, *kinds: Kind) -> list[Chip]:
+    """Another place or date replaces the last, but people, keywords and exclusions add up."""
+    single = set(kinds).difference(_ADD_UP)
+    return [chip for chip in scope.chips if chip.kind is not Kind.NOT and chip.subject in single]
+
+
+def holding(scope: Scope, chips: Iterable[Chip]) -> Scope:
+    """With just these chips, each in the scope's own field for it if that is free."""
+    scope = Scope(scope.folder, None, None, scope.formats, scope.near, scope.offline, scope.within)
+    for chip in dict.fromkeys(chips):
+        kind, value = chip
+        if kind in _LISTS:
+            field = {_LISTS[kind]: (*getattr(scope, _LISTS[kind]), value)}
+            scope = replace(scope, **field)  # type: ignore[arg-type]
+        elif kind in _SINGLE and getattr(scope, _SINGLE[kind]) is None:
+            scope = replace(scope, **{_SINGLE[kind]: value})
+        elif kind is Kind.DATES and not (scope.since or scope.until):
+            scope = replace(scope, since=value.since, until=value.until)
+        elif kind is Kind.STARS and value[1] == 5 and scope.rating is None:
+            scope = replace(scope, rating=value[0])
         else:
-            scope = replace(scope, **{kind.value: value})
-    return scope
-
-
-def without_chips(scope: Scope, chips: Iterable[Chip]) -> Scope:
-    for kind, value in chips:
-        if kind is Kind.TAG:
-            scope = replace(scope, tags=tuple(tag for tag in scope.tags if tag != value))
-        else:
-            scope = with_chips(scope, [Chip(kind, None)])
+            scope = replace(scope, conditions=(*scope.conditions, chip))
     return scope

@@ -3,9 +3,11 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from goed_desktop.search.box.chips import Chip, chips_of, with_chips, without_chips
-from goed_desktop.search.box.parser import parse
+from goed_desktop.search.box.chips import chips_of, holding, with_chips
+from goed_desktop.search.box.parser import Parsed, parse
+from goed_desktop.search.box.tokens import NOT
 from goed_desktop.search.box.vocabulary import Vocabulary
+from goed_desktop.search.query.chip import Chip
 from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.query.scope import Scope
 
@@ -14,7 +16,6 @@ class Draft(NamedTuple):
     """What the box holds."""
 
     text: str
-    avoid: str = ""
     chips: tuple[Chip, ...] = ()
     picked: tuple[Chip, ...] = ()
     """From the suggestions. They overrule the chips that the text gives."""
@@ -23,15 +24,45 @@ class Draft(NamedTuple):
 
     def scope(self, now: Scope) -> Scope:
         """The open search's, with these chips in place of its own."""
-        return with_chips(without_chips(now, chips_of(now)), self.chips)
+        return holding(now, self.chips)
+
+
+def as_typed(query: Query) -> str:
+    """The box's text for a search."""
+    return f"{query.text} without {query.avoid}".strip() if query.avoid else query.text
+
+
+def only_avoids(text: str, now: Query) -> bool:
+    """Whether this is, so far, the open search's words and then something to leave out."""
+    added = text.removeprefix(now.text).lower().split()
+    is_begun = added and (
+        NOT.fullmatch(added[0]) or added[0][0] == "-" or "without".startswith(added[0])
+    )
+    return bool(is_begun) and text.startswith(f"{now.text} ".lstrip())
 
 
 def read(draft: Draft, now: Query, known: Vocabulary, *, has_network: bool = True) -> Query:
     """As a search of its own, with the method of the open one and in its folder."""
-    found = parse(draft.text, known, f"{now.text} \n{draft.plain}", has_network=has_network)
-    scope = with_chips(draft.scope(now.scope), [*found.chips, *draft.picked])
-    avoid = "" if found.seeds else draft.avoid.strip()
-    return now.blank(text=found.words, avoid=avoid, scope=scope).marked(found.seeds, Answer.YES)
+    if draft.text.strip() == as_typed(now):
+        found = Parsed((), now.text, now.avoid)
+    else:  # Words that were words stay so while more is typed around them.
+        kept = now.text if f" {now.text} " in f" {draft.text} " else ""
+        found = parse(draft.text, known, f"{kept} \n{draft.plain}", has_network=has_network)
+    scope = with_chips(with_chips(draft.scope(now.scope), found.chips), draft.picked)
+    typed = now.blank(text=found.words, avoid=found.avoid, scope=scope)
+    return typed.marked(found.seeds, Answer.YES)
+
+
+def added(text: str, start: Query, known: Vocabulary, *, has_network: bool) -> Query:
+    """For commands and programs: what the box makes of the text, on top of their other options."""
+    typed = read(Draft(text), Query(), known, has_network=has_network)
+    return replace(
+        start,
+        text=f"{start.text} {typed.text}".strip(),
+        avoid=", ".join(filter(None, [start.avoid, typed.avoid])),
+        scope=holding(start.scope, [*start.scope.chips, *typed.scope.chips]),
+        marks={**typed.marks, **start.marks},
+    )
 
 
 def entered(typed: Query, now: Query, *, is_saved: bool) -> tuple[Query, bool]:
@@ -43,10 +74,9 @@ def entered(typed: Query, now: Query, *, is_saved: bool) -> tuple[Query, bool]:
     is_other = typed.scope != now.scope or (now.text and not now.examples)
     is_list = not typed.text and is_other and chips_of(typed.scope)
     if typed.marks or typed.text not in ("", now.text) or is_list:
-        avoid = "" if typed.avoid == now.avoid else typed.avoid
-        return replace(typed, avoid=avoid, scope=replace(typed.scope, within=None)), True
+        return replace(typed, scope=replace(typed.scope, within=None)), True
     if typed.text != now.text and (is_saved or not now.examples):
-        return now.blank(), True
+        return now.blank(avoid=typed.avoid), True
     refined = replace(now, text=typed.text, avoid=typed.avoid, scope=typed.scope)
     if is_saved and refined != now:
         return replace(refined, rounds=now.rounds[:-1]), True
@@ -55,7 +85,5 @@ def entered(typed: Query, now: Query, *, is_saved: bool) -> tuple[Query, bool]:
 
 def reworded(typed: Query, earlier: Query) -> Query:
     """The earlier search with these words and chips, and its own marks."""
-    # New words have emptied the box of words to avoid.
-    avoid = typed.avoid or ("" if typed.text == earlier.text else earlier.avoid)
     scope = replace(typed.scope, within=earlier.scope.within)
-    return replace(earlier, text=typed.text, avoid=avoid, scope=scope)
+    return replace(earlier, text=typed.text, avoid=typed.avoid, scope=scope)

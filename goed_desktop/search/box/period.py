@@ -1,5 +1,6 @@
 """A span of days, and what to call it."""
 
+import re
 from datetime import date, timedelta
 from typing import NamedTuple, Self
 
@@ -36,6 +37,15 @@ class Period(NamedTuple):
         if word in ("before", "until"):
             return Period(None, self.until if word == "until" else self.since and self.since - _DAY)
         return Period(self.since if word == "since" else self.until and self.until + _DAY, None)
+
+    def overlap(self, other: "Period") -> "Period | None":
+        since = max(filter(None, (self.since, other.since)), default=None)
+        until = min(filter(None, (self.until, other.until)), default=None)
+        return None if since and until and since > until else Period(since, until)
+
+    @property
+    def yearly_label(self) -> str:
+        return re.sub(r" \d{4}", "", self.label)
 
     @property
     def label(self) -> str:

@@ -7,17 +7,28 @@ not about France. What is passed over here is still offered as a suggestion.
 import re
 from typing import NamedTuple
 
-from goed_desktop.arrays.text_search import english_words, fold
-from goed_desktop.library.facts.terms import Field
-from goed_desktop.search.box.chips import Chip, Kind
+from goed_desktop.search.box.calendar import MONTH_NUMBERS, SEASONS
+from goed_desktop.search.box.spelling import seconds_in, stars_in
+from goed_desktop.search.box.tokens import QUOTES, is_english
 from goed_desktop.search.box.vocabulary import Vocabulary
+from goed_desktop.search.query.chip import Chip, Kind, joined
+from goed_desktop.search.query.scope import FORMATS, Scope
 
-LEADS = {"in", "at", "near", "around", "from", "during", "on", "of", "with", "and", "or", "taken"}
-PARTICLES = set("のでにと的在")
-_FILLER = LEADS | PARTICLES | {"photo", "photos", "picture", "pictures", "my", "our", "all", "the"}
+NEGATING = {"no", "not", "without", "except", "excluding", "but", "-"}
 _FILE_NAME = re.compile(
     r"(?i)[a-z]+_e?\d{3,}\S*|\S+\.(jpe?g|png|hei[cf]|webp|tiff?|dng|nef|cr[23]|arw|mov|mp4)"
 )
+_FORMAT = re.compile(rf"\.?({'|'.join(FORMATS)}|JPG|TIF|HEIF)(S| FILES?| PHOTOS| IMAGES| FORMAT)?")
+_ALONE = {"no stars": (0, 0), "rated": (1, 5), "starred": (1, 5), "rejected": (-1, -1)}
+_STARRED = re.compile(r"(hotel|resort|restaurant|review|general|flag|meal|rating|anise)s?")
+_WRITTEN = re.compile(
+    r"(?i)(?:(?:that |which )?says?|saying|(?:with )?the (?:text|words?)|text:|written:) ?(.+)"
+    r"|(.+) written (?:on it|on them|in (?:it|the (?:photo|picture)))"
+)
+_FACTS = {
+    r"(no|without( an?)?|missing|unknown) (location|place|gps|position|geotag)s?( data)?": "place",
+    r"undated|(no|without( a)?|missing|unknown) dates?": "date",
+}
 
 
 class Span(NamedTuple):
@@ -25,88 +36,90 @@ class Span(NamedTuple):
 
     text: str
     lead: str
-    """The word before."""
+    """The word before, other than "the" or "my"."""
+    next: str
+    """The word after, unless that is a chip or says nothing."""
     is_all: bool
     """Nothing else is left for the network."""
     is_capitalised: bool
     """Where a sentence would not be."""
+    beside: Kind | None
+    """The kind of chip with which it is listed."""
 
 
-def _file(span: Span, known: Vocabulary) -> Chip | None:
+def file_name(span: Span, known: Vocabulary) -> Chip | None:
     """IMG_1234 is looked for even if no file is called so: look-alikes would mislead."""
     text = span.text
     if _FILE_NAME.fullmatch(text):
         return Chip(Kind.MENTIONS, text)
     is_serial = re.fullmatch(r"\S*\d{3}\S*", text) and (span.is_all or not text.isdecimal())
     is_name = span.is_all and (re.search("[-_]", text) or not is_english(text))
-    if not (is_serial or is_name) or known.calendar.periods(text) or known.named(text):
+    if not (is_serial or is_name) or dates(span, known) or known.named(text) or known.people(text):
         return None
     exists = known.has_file_holding(text) if is_serial else known.has_file_called(text)
     return Chip(Kind.MENTIONS, text) if exists else None
 
 
-def _dates(span: Span, known: Vocabulary) -> Chip | None:
-    periods = known.calendar.periods(span.text)
-    return Chip(Kind.DATES, periods[0]) if len(periods) == 1 else None
+def written(span: Span, known: Vocabulary) -> Chip | None:
+    """Only if some photo does say so: the network can read a little too."""
+    match = _WRITTEN.fullmatch(span.text)
+    phrase = (match[1] or match[2]).strip(QUOTES) if match and not span.next else ""
+    return Chip(Kind.WRITTEN, phrase) if phrase and known.finder.showing(phrase).any() else None
 
 
-def _rating(span: Span, known: Vocabulary) -> Chip | None:
-    stars = re.fullmatch(r"([1-5])\+? ?(?:stars|★)|★{1,5}", span.text.lower())
-    return Chip(Kind.RATING, int(stars[1] or len(span.text))) if stars else None
-
-
-def _only(span: Span, known: Vocabulary) -> Chip | None:
-    """Not "video game", nor "photos of dogs", which is just how people talk."""
+def rating(span: Span, known: Vocabulary) -> Chip | None:
+    """Not "5 star hotel", nor "night sky with no stars"."""
     text = span.text.lower()
-    if re.fullmatch(r"(only )?videos( only| of)?|(a )?video of", text) or (text, span.is_all) == (
-        "video",
-        True,
+    if text in _ALONE and span.is_all:
+        return Chip(Kind.STARS, _ALONE[text])
+    chips = [] if _STARRED.fullmatch(span.next) else [Chip(Kind.STARS, n) for n in stars_in(text)]
+    return joined(Kind.ANY, chips) if chips else None
+
+
+def kind_of_file(span: Span, known: Vocabulary) -> Chip | None:
+    """Not "video game" or "raw fish", nor "photos of dogs", which is just how people talk."""
+    text, is_meant = span.text.lower(), span.is_all or span.lead in NEGATING
+    if re.fullmatch(r"(only |just )?(videos|video clips)( only)?", text) or (
+        re.fullmatch(r"(a )?video|vids?", text) and not span.next
     ):
         return Chip(Kind.ONLY, "videos")
-    return Chip(Kind.ONLY, "photos") if text in ("only photos", "photos only") else None
+    if text in ("movies", "clips") and is_meant:
+        return Chip(Kind.ONLY, "videos")
+    if re.fullmatch(r"(only|just) (photos|pictures)|(photos|pictures) only|stills", text) or (
+        text in ("photos", "pictures") and span.lead in NEGATING and span.is_all
+    ):
+        return Chip(Kind.ONLY, "photos")
+    if (seconds := seconds_in(text)) and not span.next:
+        return Chip(Kind.SECONDS, seconds)
+    is_food = text == "raw" and (span.next or not (is_meant or span.beside or span.lead == "in"))
+    if (match := _FORMAT.fullmatch(text.upper())) and (span.text == "RAW" or not is_food):
+        return Chip(Kind.FORMAT, Scope(formats=(match[1],)).formats[0])
+    for pattern, fact in _FACTS.items():
+        if re.fullmatch(pattern, text):
+            return Chip(Kind.HAS, fact).negated
+    is_placed = re.fullmatch(r"geotagged|(with|has)( a)? (location|gps)( data)?", text)
+    return Chip(Kind.HAS, "place") if is_placed else None
 
 
-def _name(span: Span, known: Vocabulary) -> Chip | None:
-    if len(span.text) < 2 or is_filler(*span.text.split()):
+def dates(span: Span, known: Vocabulary) -> Chip | None:
+    """Without a year, "may flowers" and "trees in autumn" are things to see, and no dates."""
+    if span.next and span.text.lower().endswith((" before", " after")):
+        return None  # In "before 2016 or after 2018", it belongs to what follows.
+    if periods := known.calendar.periods(span.text):
+        return joined(Kind.ANY, [Chip(Kind.DATES, period) for period in periods])
+    text = re.sub(r"^(every|each) ", "", span.text.lower())
+    if not (period := known.calendar.yearly(text)):
         return None
-    for term in known.named(span.text):
-        field, text = known.index.field[term], known.index.text[term]
-        if field == Field.PLACE and _is_place(span, known.index.name(term), "," not in text):
-            is_in_full = fold(span.text) == fold(text)
-            return Chip(Kind.PLACE, text if is_in_full else known.index.name(term))
-        # Photos tagged "dog" come first, but are seldom all the dogs.
-        is_name = not (is_english(span.text) or span.text.isdecimal())
-        is_tag = _is_person(span) if field == Field.PERSON else field == Field.KEYWORD and is_name
-        if is_tag:  # "Anna" may stand in captions too, or in "Anna Schmidt".
-            others = known.finder.having(known.index.mentioning(text)) & ~known.finder.tagged(text)
-            return Chip(Kind.MENTIONS if others.any() else Kind.TAG, text)
-        if field == Field.CAMERA:
-            return Chip(Kind.CAMERA, text)
-    if known.is_part_of_a_name(span.text) and _is_person(span):
-        return Chip(Kind.MENTIONS, span.text)
-    return None
-
-
-def _is_place(span: Span, name: str, is_country: bool) -> bool:
-    is_usual = fold(name) == fold(span.text)
-    if not is_english(span.text):
-        return is_usual or len(fold(span.text)) > 3 or not span.text.islower()
-    if not is_usual:
-        return span.lead == "in" and span.is_capitalised
-    stands_out = is_country or " " in name or span.text[0].isupper()
-    return span.lead == "in" or span.is_capitalised or (span.is_all and stands_out)
-
-
-def _is_person(span: Span) -> bool:
-    return span.text[0].isupper() or not is_english(span.text)
-
-
-RULES = (_file, _rating, _only, _dates, _name)
-
-
-def is_filler(*words: str) -> bool:
-    return all(word.lower() in _FILLER for word in words)
-
-
-def is_english(text: str) -> bool:
-    return english_words().issuperset(fold(text).split())
+    is_led = span.lead in ("in", "from", "during", "at", "on", "over", "taken") and not span.next
+    if text != span.text.lower() or span.beside in (Kind.DATES, Kind.YEARLY):
+        is_date = True
+    elif text in SEASONS:
+        is_date = is_led and (span.is_all or span.lead in ("from", "during"))
+    elif text in MONTH_NUMBERS:
+        is_word = text in ("may", "march") or len(text) == 3 or text == "sept"
+        is_month = (span.is_all or not (is_word or span.next)) and not known.people(text)
+        is_date = is_led or is_month or (span.lead == "in" and not is_word)
+    else:
+        is_holiday = not MONTH_NUMBERS.keys() & re.split(r"\W+", text)
+        is_date = is_led or (span.lead in NEGATING and span.is_all) or not is_holiday
+    return Chip(Kind.YEARLY, period) if is_date else None

@@ -1,8 +1,11 @@
 """What the library has that the last typed words may be the start of."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,16 +15,18 @@ from goed_desktop.arrays.text_search import Texts, fold
 from goed_desktop.base.text import counted
 from goed_desktop.library.facts.terms import Field
 from goed_desktop.search.box.calendar import HOLIDAYS, SEASONS
-from goed_desktop.search.box.chips import Chip, Kind
-from goed_desktop.search.box.parser import TOKEN
+from goed_desktop.search.box.enter import as_typed
 from goed_desktop.search.box.period import MONTHS
-from goed_desktop.search.box.rules import LEADS, is_english, is_filler
+from goed_desktop.search.box.tokens import AND, LEADS, NOT, OR, TOKEN, is_english, is_filler
 from goed_desktop.search.box.vocabulary import Vocabulary
+from goed_desktop.search.query.chip import Chip, Kind
+from goed_desktop.search.query.query import Query
 
 MOST = 10
 _MOST_OF_A_KIND = 4
 _LONGEST_SPAN = 6
 _FEW_FILES = 50_000
+_WRITTEN = "Written in the photo"
 _KINDS = {
     Field.PLACE: Kind.PLACE,
     Field.PERSON: Kind.TAG,
@@ -29,6 +34,10 @@ _KINDS = {
     Field.CAMERA: Kind.CAMERA,
 }
 _PARTS = [*MONTHS, *(name.capitalize() for name in [*SEASONS, *HOLIDAYS, "easter"])]
+_GOES_ON = re.compile(  # What follows is not a chip of its own.
+    rf"(?i)(?:^|[ (])(?:{NOT.pattern}|{'|'.join(map(re.escape, OR | AND))}"
+    "|before|after|since|until|to|than)$"
+)
 _RECENT = [f"{which} {unit}" for which in ("This", "Last") for unit in ("week", "month", "year")]
 
 
@@ -66,12 +75,12 @@ def suggest(text: str, known: Vocabulary) -> list[Suggestion]:
     for at, token in list(enumerate(tokens))[-_LONGEST_SPAN:]:
         typed = text[token.start() :].strip()
         key = fold(typed)
-        if at and (len(key.encode()) < 2 or is_filler(typed)):
+        if not fold(token[0]) or (at and (len(key.encode()) < 2 or is_filler(typed))):
             continue
         offers = [*_names(typed, known), *_dates(typed, known), *_folders(typed, known)]
         exact = [offer for offer in offers if fold(offer.label.partition(",")[0]) == key]
         # The end of "sunset on the beach" is not the start of Beach Haven.
-        is_prose = at and tokens[at - 1][0].lower() not in LEADS and is_english(typed)
+        is_prose = at and tokens[at - 1][0].lower() not in LEADS | OR | AND and is_english(typed)
         offers = exact if is_prose else exact + offers
         words = [*_words(typed, known)] if not at and len(key.encode()) > 2 else []
         kept = [
@@ -80,20 +89,41 @@ def suggest(text: str, known: Vocabulary) -> list[Suggestion]:
             if not is_filler(*text[each.start() : token.start()].split())
         ]
         rest = text[: kept[-1].end()] if kept else ""
+        place = partial(_placed, rest, text[: token.start()])
         for offer in offers + words:
-            found.setdefault(repr(offer.chip).lower(), offer._replace(rest=rest))
+            found.setdefault(repr(offer.chip).lower(), place(offer))
         if offers:
             break  # "new y" is not also the start of every name with a Y.
         if not (corrections or is_english(typed)) and len(key) > 2:
-            corrections = [_name(term, known)._replace(rest=rest) for term in known.spelt_like(key)]
+            corrections = [place(_name(term, known)) for term in known.spelt_like(key)]
     else:
-        found = {repr(offer.chip).lower(): offer for offer in corrections} | found
-    listed = sorted(found.values(), key=lambda offer: offer.kind in ("File", "Mentions"))[:MOST]
+        found = {offer.label: offer for offer in corrections} | found
+    listed = sorted(found.values(), key=lambda offer: offer.kind in ("File", "Mentions", _WRITTEN))[
+        :MOST
+    ]
     for offer in listed[:1]:
         if offer.chip and offer.chip.kind is Kind.TAG and not offer.rest:
             more = f"More like my photos tagged {offer.label}"
             listed.insert(1, offer._replace(chip=None, label=more, rest=more))
     return listed
+
+
+def alternatives(query: Query, known: Vocabulary) -> list[Suggestion]:
+    """The exact filters that a search's words might have meant instead."""
+    words, rest = query.words, as_typed(replace(query, text=""))
+    chip = Chip(Kind.FOLDER, words)
+    filed = np.count_nonzero(chip.allows(known.photos) & known.allowed)
+    is_telling = filed and len(known.finder.folders.telling(words))
+    offers = [Suggestion(chip, words, "Folder", int(filed))] if is_telling else []
+    return [offer._replace(rest=rest) for offer in (*offers, *_written(words, known))]
+
+
+def _placed(rest: str, before: str, offer: Suggestion) -> Suggestion:
+    """After "without" or "or" it only finishes the word, for the grammar to read."""
+    if offer.chip and _GOES_ON.search(rest):
+        name = "folder " * (offer.chip.kind is Kind.FOLDER) + offer.chip.words
+        return offer._replace(chip=None, rest=before + name)
+    return offer._replace(rest=rest)
 
 
 def _names(typed: str, known: Vocabulary) -> Iterator[Suggestion]:
@@ -110,6 +140,9 @@ def _names(typed: str, known: Vocabulary) -> Iterator[Suggestion]:
     largest.sort(key=lambda term: -known.counts[term])
     for term in dict.fromkeys([*exact[:_MOST_OF_A_KIND], *largest[: _MOST_OF_A_KIND + 2]]):
         yield _name(term, known)
+    for name in known.faces_starting(typed)[:_MOST_OF_A_KIND]:
+        if count := known.count_of_person(name):
+            yield Suggestion(Chip(Kind.TAG, name), name, "Person", count)
 
 
 def _name(term: int, known: Vocabulary) -> Suggestion:
@@ -134,10 +167,13 @@ def _dates(typed: str, known: Vocabulary) -> Iterator[Suggestion]:
 
 
 def _folders(typed: str, known: Vocabulary) -> Iterator[Suggestion]:
-    numbers, counts = known.folders_starting(typed)
-    for at in _largest(np.arange(len(numbers)), counts)[:3]:
-        chip = Chip(Kind.FOLDER, known.photos.folders[numbers[at]])
-        yield Suggestion(chip, chip.label, "Folder", int(counts[at]))
+    for name, count in known.folders_starting(typed):
+        yield Suggestion(Chip(Kind.FOLDER, name), name, "Folder", count)
+
+
+def _written(typed: str, known: Vocabulary) -> Iterator[Suggestion]:
+    if count := np.count_nonzero(known.finder.showing(typed) & known.allowed):
+        yield Suggestion(Chip(Kind.WRITTEN, typed), typed, _WRITTEN, int(count))
 
 
 def _words(typed: str, known: Vocabulary) -> Iterator[Suggestion]:
@@ -147,12 +183,13 @@ def _words(typed: str, known: Vocabulary) -> Iterator[Suggestion]:
     names = Counter(known.photos.name[rows[known.unmentioned[rows]]].tolist())
     for name, copies in list(names.items())[:3]:
         chip = Chip(Kind.MENTIONS, os.fsdecode(name))
-        yield Suggestion(chip, chip.label, "File", copies)
+        yield Suggestion(chip, chip.value, "File", copies)
     is_begun = " " in typed and len(typed.split()[-1].encode()) < 3
     if not is_begun and (
         count := np.count_nonzero(known.finder.mentioning(typed) & known.unmentioned)
     ):
         yield Suggestion(Chip(Kind.MENTIONS, typed), typed, "Mentions", int(count))
+        yield from _written(typed, known)
 
 
 def _largest(items: Ints, counts: Ints) -> list[int]:

@@ -1,27 +1,29 @@
 """The names and dates that one library has, with how many photos have each."""
 
 import os
-from bisect import bisect_left
 from dataclasses import dataclass, replace
 from datetime import date
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from goed_desktop.arrays import Ints, Mask
-from goed_desktop.arrays.text_search import Texts, fold
+from goed_desktop.arrays.text_search import fold
+from goed_desktop.library.faces.names import called, everyone, showing
 from goed_desktop.library.facts.finder import Finder
 from goed_desktop.library.facts.index import NAMES, TAGS, TermIndex
 from goed_desktop.library.facts.terms import Field
 from goed_desktop.library.photos import Photos
 from goed_desktop.search.box.calendar import Calendar
+from goed_desktop.search.box.chips import rivals, without_chips
 from goed_desktop.search.box.period import Period
+from goed_desktop.search.query.chip import Kind
 from goed_desktop.search.query.scope import Scope
 
 _FIRST_DAY, _LAST_DAY = date(1800, 1, 1), date(2200, 1, 1)
-_MOST_COMPARED = 300
+_MOST_COMPARED, _MOST_FOLDERS = 300, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,15 +52,15 @@ class Vocabulary:
 
     @cached_property
     def unmentioned(self) -> Mask:
-        return self._allowed_without(mentions=None)
+        return self._allowed_without(Kind.MENTIONS)
 
     @cached_property
     def counts(self) -> Ints:
-        counts = self.index.counts(self.finder.term_sets[self.allowed])
-        for field, name in ((Field.PLACE, "place"), (Field.CAMERA, "camera")):
-            if getattr(self.scope, name):
-                others = self.finder.term_sets[self._allowed_without(**{name: None})]
-                counts = np.where(self.index.field == field, self.index.counts(others), counts)
+        counts = self.finder.places.counts(self.allowed)
+        for field, kind in ((Field.PLACE, Kind.PLACE), (Field.CAMERA, Kind.CAMERA)):
+            if rivals(self.scope, kind):
+                others = self.finder.places.counts(self._allowed_without(kind))
+                counts = np.where(self.index.field == field, others, counts)
         return counts
 
     @cached_property
@@ -86,17 +88,30 @@ class Vocabulary:
 
     def count_of(self, term: int) -> int:
         """As its chip would find: "Anna" the person and "anna" the keyword are one filter."""
-        if (
-            self.index.field[term] in TAGS
-            and len(self.index.named(self.index.text[term], TAGS)) > 1
+        text = self.index.text[term]
+        if self.index.field[term] in TAGS and (
+            len(self.index.named(text, TAGS)) > 1 or called(text)
         ):
-            return int(np.count_nonzero(self.finder.tagged(self.index.text[term]) & self.allowed))
+            return self.count_of_person(text)
         return int(self.counts[term])
 
-    def is_part_of_a_name(self, words: str) -> bool:
-        """As "Anna" is of the person "Anna Schmidt"."""
-        terms = np.setdiff1d(self.index.tags_holding(words), self.index.named(words, TAGS))
-        return bool(self.counts[terms[self.index.field[terms] == Field.PERSON]].any())
+    def count_of_person(self, name: str) -> int:
+        tagged = self.finder.tagged(name) | showing(self.photos, name)
+        return int(np.count_nonzero(tagged & self.allowed))
+
+    def people(self, typed: str) -> list[str]:
+        """Whoever is called so, by their face or in the metadata: "Anna" may be Anna Schmidt."""
+        terms = self.index.tags_holding(typed)
+        terms = terms[(self.index.field[terms] == Field.PERSON) & (self.counts[terms] > 0)]
+        key = fold(typed)
+        faces = [each.name for each in everyone() if f" {key} " in f" {fold(each.name)} "]
+        names = {fold(name): name for name in [*map(self.index.text.__getitem__, terms), *faces]}
+        if key in names:
+            return [each.name for each in called(typed)] or [names[key]]
+        return list(names.values())
+
+    def faces_starting(self, typed: str) -> list[str]:
+        return [each.name for each in everyone() if f" {fold(typed)}" in f" {fold(each.name)}"]
 
     def has_file_holding(self, text: str) -> bool:
         return bool(len(self.finder.file_names.holding(text)))
@@ -117,30 +132,30 @@ class Vocabulary:
         days = np.datetime64(_FIRST_DAY) + np.flatnonzero(self._a_day)
         return [int(year) + 1970 for year in np.unique(days.astype("M8[Y]")).astype(int)[::-1]]
 
-    def folders_starting(self, typed: str) -> tuple[Ints, Ints]:
-        """The folders in whose names a word starts so, and how many photos lie under each."""
-        names, counts = self._folders
-        found = names.holding(typed, unfinished=True)
-        return found, counts[found]
+    def folders_starting(self, typed: str) -> list[tuple[str, int]]:
+        """The largest few in whose names a word starts so, and how many photos each name finds."""
+        folders, (own, whole) = self.finder.folders, self._folders
+        found = folders.starting(typed)
+        largest = found[np.argsort(-whole[found], kind="stable")[:_MOST_FOLDERS]]
+        names = dict.fromkeys(folders.names[at] for at in largest if whole[at])
+        return [(name, int(own[folders.under(folders.holding(name))].sum())) for name in names]
 
-    def _allowed_without(self, **cleared: Any) -> Mask:
-        return replace(self.scope, offline=True, **cleared).allows(self.photos)
+    def _allowed_without(self, *kinds: Kind) -> Mask:
+        scope = without_chips(self.scope, rivals(self.scope, *kinds))
+        return replace(scope, offline=True).allows(self.photos)
 
     @cached_property
     def _a_day(self) -> Ints:
         days = (
-            self.photos.date[self._allowed_without(since=None, until=None)] / 86400
+            self.photos.date[self._allowed_without(Kind.DATES)] / 86400
             + (date(1970, 1, 1) - _FIRST_DAY).days
         )
         return np.bincount(days.clip(0, (_LAST_DAY - _FIRST_DAY).days).astype(int))
 
     @cached_property
-    def _folders(self) -> tuple[Texts, Ints]:
-        paths, allowed = self.photos.folders, self._allowed_without(folder=None)
-        own = np.bincount(self.photos.folder[allowed], minlength=len(paths))
+    def _folders(self) -> tuple[Ints, Ints]:
+        """How many photos each holds itself, and with the folders below it."""
+        allowed, (starts, stops) = self._allowed_without(Kind.FOLDER), self.finder.folders.below
+        own = np.bincount(self.photos.folder[allowed], minlength=len(starts))
         before = np.r_[0, np.cumsum(own)]
-        starts, stops = (
-            np.array([bisect_left(paths, path + end) for path in paths], int)
-            for end in (os.sep, chr(ord(os.sep) + 1))
-        )
-        return Texts(map(os.path.basename, paths)), own + before[stops] - before[starts]
+        return own, own + before[stops] - before[starts]

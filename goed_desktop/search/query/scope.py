@@ -9,13 +9,13 @@ import numpy as np
 from goed_desktop.arrays import Mask
 from goed_desktop.base.errors import UserError
 from goed_desktop.base.paths import absolute
-from goed_desktop.library.faces.names import showing
 from goed_desktop.library.photos import Photos
+from goed_desktop.search.box.period import Period
+from goed_desktop.search.query.chip import Chip, Kind
 
 FORMATS = ("JPEG", "HEIC", "RAW", "PNG", "WebP", "AVIF", "JXL", "TIFF", "GIF", "BMP", "PSD", "JP2")
 MEDIA = ("photos", "videos")
 _EARTH_RADIUS_KM = 6371
-_DAY = 86400
 
 
 class Within(NamedTuple):
@@ -42,7 +42,7 @@ class Scope:
     place: str | None = None
     """A town, region or country, by any of its names."""
     mentions: str | None = None
-    """Words that must all stand in the file's name, people, keywords, title, caption or picture."""
+    """Words that must all stand in the file's name, folders, tags, title, caption or picture."""
     rating: int | None = None
     """At least so many stars."""
     tags: tuple[str, ...] = ()
@@ -52,6 +52,8 @@ class Scope:
     """Either "photos" or "videos"."""
     people: tuple[str, ...] = ()
     """All of them, by their faces or by the files' metadata."""
+    conditions: tuple[Chip, ...] = ()
+    """Whatever else the box can say, such as "or" and "not". A photo must pass them all."""
 
     def __post_init__(self) -> None:
         given = [self.formats] if isinstance(self.formats, str) else self.formats
@@ -80,32 +82,34 @@ class Scope:
     def has_filters(self) -> bool:
         return self != Scope(offline=self.offline)
 
+    @property
+    def chips(self) -> list[Chip]:
+        """The filters that the box shows."""
+        single = {
+            Kind.ONLY: self.only,
+            Kind.MENTIONS: self.mentions,
+            Kind.PLACE: self.place,
+            Kind.DATES: Period(self.since, self.until) if self.since or self.until else None,
+            Kind.CAMERA: self.camera,
+            Kind.STARS: None if self.rating is None else (self.rating, 5),
+        }
+        return [
+            *(Chip(Kind.PERSON, name) for name in self.people),
+            *(Chip(Kind.TAG, name) for name in self.tags),
+            *(Chip(kind, value) for kind, value in single.items() if value),
+            *self.conditions,
+        ]
+
     def allows(self, photos: Photos) -> Mask:
         allowed = np.ones(len(photos), bool) if self.offline else ~photos.offline
-        if self.only:
-            allowed &= photos.video == (self.only == "videos")
+        for chip in self.chips:
+            allowed &= chip.allows(photos)
         if self.folder:
             allowed &= photos.within(self.folder)
-        if self.since:
-            allowed &= photos.date >= _start_of(self.since)
-        if self.until:
-            allowed &= photos.date < _start_of(self.until) + _DAY
         if self.formats:
             allowed &= np.isin(photos.format.view("u4"), np.array(self.formats, "S4").view("u4"))
         if self.near:
             allowed &= _is_near(photos, *self.near)
-        if self.rating is not None:
-            allowed &= photos.rating >= self.rating
-        if self.place:
-            allowed &= photos.finder.in_place(self.place)
-        if self.mentions:
-            allowed &= photos.finder.mentioning(self.mentions)
-        if self.camera:
-            allowed &= photos.finder.taken_with(self.camera)
-        for tag in self.tags:
-            allowed &= photos.finder.tagged(tag) | showing(photos, tag)
-        for name in self.people:
-            allowed &= showing(photos, name)
         if self.within:
             chosen = np.zeros(len(photos), bool)
             chosen[photos.by_hash.find(list(self.within.hashes))[0]] = True
@@ -128,10 +132,6 @@ def _day(value: object) -> date | None:
     if value is None or isinstance(value, date):
         return value.date() if isinstance(value, datetime) else value
     raise UserError(f"since and until are dates, not {value!r}")
-
-
-def _start_of(day: date) -> int:
-    return (day - date(1970, 1, 1)).days * _DAY
 
 
 def _is_near(photos: Photos, latitude: float, longitude: float, kilometres: float) -> Mask:

@@ -6,17 +6,21 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from goed_desktop.base.text import printable, shortened
-from goed_desktop.search.box.chips import Chip, Kind
+from goed_desktop.search.query.chip import Chip, Kind
 from goed_desktop.views.widgets import button, empty, literal, row
 
 _SYMBOLS = {
     Kind.TAG: "tag",
+    Kind.PERSON: "person",
     Kind.MENTIONS: "quote",
+    Kind.WRITTEN: "quote",
+    Kind.FOLDER: "folder",
     Kind.PLACE: "place",
     Kind.DATES: "date",
+    Kind.YEARLY: "date",
     Kind.CAMERA: "camera",
-    Kind.RATING: "star",
-    Kind.ONLY: "photo",
+    Kind.STARS: "star",
+    Kind.SECONDS: "play",
 }
 _BESIDE_TEXT = 56
 
@@ -27,6 +31,7 @@ class ChipRow(QWidget):
     removed = Signal(object)
     turned_to_words = Signal(object)
     seeded = Signal(object)
+    negated = Signal(object)
 
     def __init__(self, box: QWidget) -> None:
         super().__init__(box)
@@ -50,13 +55,16 @@ class ChipRow(QWidget):
         text = self.fontMetrics().elidedText(
             printable(chip.words), Qt.TextElideMode.ElideRight, width
         )
-        symbol = "play" if chip == (Kind.ONLY, "videos") else _SYMBOLS[chip.kind]
+        symbol = "play" if chip == (Kind.ONLY, "videos") else _SYMBOLS.get(chip.subject, "photo")
+        symbol = "avoid" if chip.kind is Kind.NOT else symbol
         body = button(text, menu := QMenu(), symbol=symbol, name=chip.label)
         menu.setParent(body, menu.windowFlags())
         words = literal(shortened(chip.words, 40))
         menu.addAction(f"Search for “{words}” as Words", partial(self.turned_to_words.emit, chip))
         if chip.kind is Kind.TAG:
             menu.addAction(f"More Like My Photos Tagged {words}", partial(self.seeded.emit, chip))
+        flip = "Include These Only" if chip.kind is Kind.NOT else "Leave These Out"
+        menu.addAction(flip, partial(self.negated.emit, chip))
         remove = partial(self.removed.emit, chip)
         menu.addAction("Remove", remove)
         cross = button("", remove, symbol="no", name=f"Remove the filter {chip.label}")

@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QLineEdit
 
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.search.box.chips import Chip, chips_of
-from goed_desktop.search.box.enter import Draft
+from goed_desktop.search.box.chips import chips_of
+from goed_desktop.search.box.enter import Draft, as_typed
 from goed_desktop.search.box.suggestions import Suggestion
+from goed_desktop.search.query.chip import Chip
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.query.scope import Scope
 from goed_desktop.search.session import Need
@@ -22,52 +23,45 @@ _PROMPT = "Search for things, places, dates or people, or drop a photo"
 _ICON_WIDTH, _ROOM_TO_TYPE = 30, 96
 
 
-class WordsBox(QLineEdit):
-    """A line of text that hands a pasted photo on to the window."""
-
-    def __init__(self, name: str, prompt: str, symbol: str, commands: Commands) -> None:
-        super().__init__(placeholderText=prompt, maxLength=2000, clearButtonEnabled=True)
-        self._paste = commands["paste"]
-        self.setAccessibleName(name)
-        self.setAcceptDrops(False)
-        self.addAction(icon(symbol), QLineEdit.ActionPosition.LeadingPosition)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Paste):
-            held = QGuiApplication.clipboard().mimeData()
-            if held and (held.hasImage() or any(url.isLocalFile() for url in held.urls())):
-                self._paste.trigger()
-                return
-        super().keyPressEvent(event)
-
-
-class SearchBox(WordsBox):
+class SearchBox(QLineEdit):
     """Its chips and text are a draft until Enter. Selecting all selects the chips too."""
 
+    finished = Signal()
+    """The user has no more to type. Not after a new chip, to which words are often added."""
+
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
-        super().__init__("Words to search for", _PROMPT, "search", commands)
+        super().__init__(placeholderText=_PROMPT, maxLength=2000, clearButtonEnabled=True)
+        self.setAccessibleName("Words to search for")
+        self.setAcceptDrops(False)
+        self.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self._paste = commands["paste"]
         self._model, self._search = workspace.box, workspace.search
         self._chips = chips_of(self._search.query.scope)
         self._picked: tuple[Chip, ...] = ()
-        self._plain = ""
+        self._plain = self._typed_since = ""
+        self._entered, self._words = Draft(""), as_typed(self._search.query)
+        self.setText(self._words)
         self._scope, self._is_all_selected = self._search.query.scope, False
         self.chip_row, self.suggestions = ChipRow(self), SuggestionList(self)
         self.chip_row.removed.connect(self._remove)
         self.chip_row.turned_to_words.connect(self._turn_to_words)
         self.chip_row.seeded.connect(self._seed)
-        self.suggestions.picked.connect(self._pick)
+        self.chip_row.negated.connect(self._negate)
+        self.suggestions.picked.connect(self.pick)
         self.textEdited.connect(self._edited)
         self._model.suggested.connect(self.suggestions.offer)
-        self._model.understood.connect(self._show)
+        self._model.understood.connect(self._understood)
+        self._model.applied.connect(self._applied)
         self._search.changed.connect(self._query_changed)
 
     @property
     def scope(self) -> Scope:
         return Draft("", chips=tuple(self._chips)).scope(self._search.query.scope)
 
-    def take_draft(self, avoid: str) -> Draft:
+    def take_draft(self) -> Draft:
         picked, plain, self._picked, self._plain = self._picked, self._plain, (), ""
-        return Draft(self.text(), avoid, tuple(self._chips), picked, plain)
+        self._entered = Draft(self.text(), tuple(self._chips), picked, plain)
+        return self._entered
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, was_selected = event.key(), self._is_all_selected
@@ -75,7 +69,11 @@ class SearchBox(WordsBox):
         if key in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.suggestions.isVisible():
             self.suggestions.step(1 if key == Qt.Key.Key_Down else -1)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.suggestions.current:
-            self._pick(self.suggestions.current)
+            self.pick(self.suggestions.current)
+        elif key == Qt.Key.Key_Down:
+            self.finished.emit()
+        elif event.matches(QKeySequence.StandardKey.Paste) and _clipboard_has_photos():
+            self._paste.trigger()
         elif key == Qt.Key.Key_Escape:
             self._give_up()
         elif event.matches(QKeySequence.StandardKey.SelectAll):
@@ -118,11 +116,11 @@ class SearchBox(WordsBox):
             self._show_chips([])
         self._model.suggest(text, self.scope)
 
-    def _pick(self, offer: Suggestion) -> None:
+    def pick(self, offer: Suggestion) -> None:
         self._model.stop_suggesting()
         if offer.search is not None:
             self._search.open(offer.search)
-            self.setText(self._search.query.text)
+            self.setText(as_typed(self._search.query))
             return
         self._picked = (offer.chip,) if offer.chip else ()
         self.setText(offer.rest)
@@ -132,10 +130,14 @@ class SearchBox(WordsBox):
         self._show_chips([chip for chip in self._chips if chip not in chips])
         self._search.narrow(**vars(self.scope))
 
+    def _negate(self, chip: Chip) -> None:
+        self._show_chips([chip.negated if each == chip else each for each in self._chips])
+        self._search.narrow(**vars(self.scope))
+
     def _turn_to_words(self, chip: Chip) -> None:
         self._plain = chip.words
         self._show_chips([each for each in self._chips if each != chip])
-        self.setText(f"{self.text()} {chip.words}".strip())
+        self.setText(f"{self.text()} {self._plain}".strip())
         self.returnPressed.emit()
 
     def _seed(self, chip: Chip) -> None:
@@ -147,9 +149,25 @@ class SearchBox(WordsBox):
         before, self._scope = self._scope, self._search.query.scope
         if Need.ANOTHER_SEARCH in need or replace(before, within=self._scope.within) != self._scope:
             self._show_chips(chips_of(self._scope))
+        words, self._words = self._words, as_typed(self._search.query)
+        if Need.ANOTHER_SEARCH in need or words != self._words:
+            self.setText(self._words)
+
+    def _understood(self, query: Query) -> None:
+        """Reading takes a moment in a large library, and the user may have typed on."""
+        text, entered = self.text(), self._entered.text
+        self._typed_since = text.removeprefix(entered) if text.startswith(entered) else ""
+        self._show(query)
+
+    def _applied(self) -> None:
+        since, self._typed_since = self._typed_since, ""
+        if since or not set(self._chips) <= set(self._entered.chips):
+            self.setText(f"{self.text()} {since.lstrip()}".lstrip())
+        else:
+            self.finished.emit()
 
     def _show(self, query: Query) -> None:
-        self.setText(query.text)
+        self.setText(as_typed(query))
         self._show_chips(chips_of(query.scope))
 
     def _show_chips(self, chips: list[Chip], *, selected: bool = False) -> None:
@@ -159,3 +177,8 @@ class SearchBox(WordsBox):
         row.move(_ICON_WIDTH, (self.height() - row.height()) // 2)
         self.setTextMargins(row.width() if chips else 0, 0, 0, 0)
         self.setPlaceholderText("Add words…" if chips else _PROMPT)
+
+
+def _clipboard_has_photos() -> bool:
+    held = QGuiApplication.clipboard().mimeData()
+    return bool(held and (held.hasImage() or any(url.isLocalFile() for url in held.urls())))

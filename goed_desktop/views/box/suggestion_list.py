@@ -18,6 +18,7 @@ _SYMBOLS = {
     "Folder": "folder",
     "File": "photo",
     "Mentions": "quote",
+    "Written in the photo": "quote",
     "Saved search": "saved",
 }
 

@@ -11,12 +11,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 from goed_desktop.base.errors import UserError
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.retrieval.methods import METHODS
-from goed_desktop.search.box.chips import chips_of
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.query.sample import Box, Sample
-from goed_desktop.search.session import Need
 from goed_desktop.storage.exchange import SUFFIX
-from goed_desktop.views.box.search_box import SearchBox, WordsBox
+from goed_desktop.views.box.search_box import SearchBox
 from goed_desktop.views.commands import Commands
 from goed_desktop.views.dialogs.box import BoxDialog
 from goed_desktop.views.dialogs.filters import FilterDialog
@@ -42,13 +40,10 @@ class QueryBar(QWidget):
         self._workspace, self._commands = workspace, commands
         self._search = search = workspace.search
         self.words = SearchBox(workspace, commands)
-        self.avoid = WordsBox("Words to avoid", "Without…", "avoid", commands)
-        self.avoid.setMaximumWidth(130)
         self.words.setMinimumWidth(180)
-        for box in (self.words, self.avoid):
-            box.textEdited.connect(lambda: workspace.box.note_typing(self.words.text()))
-            box.returnPressed.connect(self.enter)
-            box.returnPressed.connect(self.words_entered)
+        self.words.textEdited.connect(workspace.box.note_typing)
+        self.words.returnPressed.connect(self.enter)
+        self.words.finished.connect(self.words_entered)
         self.method = method_choice("Method", search.set_method)
         self._chips, self._shown = row(gap=2), Query()
         self._settings = action_button(commands["method_settings"], "", "quiet", "settings")
@@ -56,7 +51,7 @@ class QueryBar(QWidget):
         from_file = action_button(commands["example_file"], "", "quiet", "photo")
         close = action_button(commands["close_search"], "", "quiet", "no")
         tools = from_file, self.method, self._settings, self._save, close
-        self.setLayout(row(self.words, self.avoid, self._chips, *tools, gap=5))
+        self.setLayout(row(self.words, self._chips, *tools, gap=5))
         self.setMinimumHeight(_CHIP.height() + 6)
         choose = partial(choose_files, self, then=self._take_paths)
         commands.handle(
@@ -72,11 +67,11 @@ class QueryBar(QWidget):
         )
         search.changed.connect(self._show_query)
         workspace.saved.changed.connect(self._show_saved)
-        self._show_query(Need.ANOTHER_SEARCH)
+        self._show_query()
         self._show_saved()
 
     def enter(self, then: Callable[[Query], None] | None = None) -> None:
-        self._workspace.box.enter(self.words.take_draft(self.avoid.text()), then)
+        self._workspace.box.enter(self.words.take_draft(), then)
 
     def show_method(self, is_shown: bool) -> None:
         for widget in (self.method, self._settings):
@@ -125,18 +120,14 @@ class QueryBar(QWidget):
     def _show_saved(self) -> None:
         self._save.setText("Saved" if self._search.name else "Save")
 
-    def _show_query(self, need: Need) -> None:
+    def _show_query(self) -> None:
         before, query = self._shown, self._search.query
         self._shown = query
-        if Need.ANOTHER_SEARCH in need or (query.text, query.avoid) != (before.text, before.avoid):
-            self.words.setText(query.text)
-            self.avoid.setText(query.avoid)
         select(self.method, query.method)
         if query.examples != before.examples:
             self._show_examples(query.examples)
         self._commands.enable(self._search.id, "export_search")
-        self._commands.enable(self._search.id or chips_of(query.scope), "save")
-        self._commands.enable(self._search.id or query.scope.has_filters, "close_search")
+        self._commands.enable(self._search.id or query.scope.has_filters, "save", "close_search")
 
     def _show_examples(self, examples: tuple[Sample, ...]) -> None:
         empty(self._chips)

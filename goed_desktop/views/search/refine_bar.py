@@ -1,4 +1,4 @@
-"""Typed words start a new search. This offers the two other things that they might mean."""
+"""Typed words start a new search. This offers the other things that they might mean."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,11 +8,20 @@ from PySide6.QtWidgets import QWidget
 from goed_desktop.base.text import counted, megabytes, shortened
 from goed_desktop.library.features import FEATURES
 from goed_desktop.models.workspace import Workspace
+from goed_desktop.search.box.suggestions import Suggestion
 from goed_desktop.views.commands import Commands
 from goed_desktop.views.dialogs.simple import confirm
 from goed_desktop.views.search.query_bar import QueryBar
 from goed_desktop.views.toast import Toast
-from goed_desktop.views.widgets import STRETCH, ElidedLabel, action_button, literal, row
+from goed_desktop.views.widgets import (
+    STRETCH,
+    ElidedLabel,
+    action_button,
+    button,
+    empty,
+    literal,
+    row,
+)
 
 
 class RefineBar(QWidget):
@@ -25,7 +34,10 @@ class RefineBar(QWidget):
         self._box, self._commands, self._hint = workspace.box, commands, ElidedLabel("hint")
         self._within = action_button(commands["within"], "", "chip")
         self._reword = action_button(commands["reword"], "", "chip")
-        self.setLayout(row(self._hint, self._within, self._reword, STRETCH, margins=(6, 4, 0, 0)))
+        self._meanings, self._pick = row(gap=6), bar.words.pick
+        offers = self._hint, self._meanings, self._within, self._reword
+        self.setLayout(row(*offers, STRETCH, margins=(6, 4, 0, 0)))
+        self._box.other_meanings.connect(self._show_meanings)
         commands.handle({"within": partial(bar.enter, self._box.search_within)})
         commands.handle({"reword": partial(bar.enter, self._box.reword)})
         self._box.offered.connect(self._show_offer)
@@ -34,7 +46,7 @@ class RefineBar(QWidget):
         self._show_offer(False)
 
     def _show_offer(self, entered: bool) -> None:
-        earlier = self._box.earlier
+        earlier, self._entered = self._box.earlier, entered
         matches = len(earlier.matches.hashes) if earlier else 0
         self._commands.enable(matches, "within")
         self._commands.enable(earlier, "reword")
@@ -48,7 +60,19 @@ class RefineBar(QWidget):
             self._within.setVisible(matches > 0)
             keeping = f", keeping its {counted(marks, 'mark')}" if marks else ""
             self._reword.setText(literal(f"Use these words for “{title}”{keeping}"))
-        self.setVisible(bool(earlier))
+        else:
+            self._hint.setText("Or only the photos:")
+            self._within.hide()
+        self._reword.setVisible(bool(earlier))
+        self.setVisible(bool(earlier or self._meanings.count()))
+
+    def _show_meanings(self, offers: list[Suggestion]) -> None:
+        empty(self._meanings)
+        for offer in offers:
+            where = "In the folder" if offer.kind == "Folder" else "With the written words"
+            title = f"{where} “{shortened(offer.label, 24)}” ({offer.amount})"
+            self._meanings.addWidget(button(title, partial(self._pick, offer), "chip"))
+        self._show_offer(self._entered)
 
     def _offer_download(self, go_on: Callable[[], None]) -> None:
         detail = (

@@ -1,0 +1,138 @@
+"""What each token does in its sentence, as a letter for the grammar.
+
+    c  a chip       o  or        n  not, without, a minus sign
+    w  a word       a  and       p  a preposition, which ends the words to avoid
+
+Brackets and commas stand for themselves.
+"""
+
+import re
+from itertools import pairwise
+
+from goed_desktop.search.box.tokens import (
+    AND,
+    ARTICLES,
+    LEADS,
+    NOT,
+    OR,
+    PARTICLES,
+    PHOTOS,
+    Token,
+    is_filler,
+    merged,
+)
+from goed_desktop.search.query.chip import Kind
+
+_PREPOSITIONS = {"in", "on", "at", "near", "by", "with", "under", "during", "from", "beside", "but"}
+_SAYINGS = re.compile(  # In which "no" and "not" leave nothing out.
+    r"\bno[ -](parking|entry|smoking|trespassing|swimming|fishing|exit|vacancy|man'?s land|\d)"
+    r"|\b(no|not)( \S+){1,3} (sign|notice|symbol|poster|sticker)\b"
+    r"|\b(do|forget me|touch me|say|says|saying|yes or|yes and|why) (no|not)\b"
+)
+_WHERE_OR_WHEN = (Kind.PLACE, Kind.DATES, Kind.YEARLY, Kind.FOLDER)
+_ONE_AT_A_TIME = (*_WHERE_OR_WHEN, Kind.CAMERA, Kind.FORMAT)
+
+
+def cast(typed: list[Token]) -> tuple[list[Token], str]:
+    """The tokens that matter, and their roles."""
+    tokens = _without_filler(_with_negations(typed))
+    roles = [_role(tokens, at) for at in range(len(tokens))]
+    _read_lists(tokens, roles)
+    for at in reversed(range(len(tokens) - 2)):  # A minus sign takes one word only.
+        if roles[at : at + 3] == ["n", "w", "w"] and len(tokens[at].text) == 1:
+            roles[at + 2] = "p"
+    return _with_brackets(tokens, "".join(roles))
+
+
+def _with_negations(typed: list[Token]) -> list[Token]:
+    """ "Everywhere but" becomes one token."""
+    tokens = list(typed)
+    for length in (4, 3, 2):
+        for at in range(len(tokens)):
+            run = tokens[at : at + length]
+            if all(token.word for token in run) and NOT.fullmatch(merged(run).word):
+                tokens[at : at + length] = [merged(run)] if run else []
+    return tokens
+
+
+def _without_filler(tokens: list[Token]) -> list[Token]:
+    """Of "my photos of dogs taken in the USA", "dogs" and the chip remain."""
+    if not any(token.chip or NOT.fullmatch(token.word) for token in tokens):
+        return tokens
+    kept: list[Token] = []
+    for at, token in reversed(list(enumerate(tokens))):
+        before_chip = bool(kept and (kept[-1].chip or kept[-1].text == "("))
+        before_not = bool(kept and NOT.fullmatch(kept[-1].word)) and token.word in PHOTOS | {
+            "taken",
+            "that",
+            "are",
+        }
+        after_chip = at and tokens[at - 1].chip
+        opens = is_filler(*(each.word for each in tokens[: at + 1])) and token.word not in ARTICLES
+        leads_in = before_chip and token.word in LEADS | ARTICLES | PHOTOS | PARTICLES
+        trails = after_chip and token.word in PARTICLES | PHOTOS | {"of", "only", "together"}
+        if not (opens or leads_in or trails or before_not):
+            kept.append(token)
+        elif before_chip and token.word in ("with", "including"):
+            kept[-1] = merged([token, kept[-1]], kept[-1].chip)
+    return kept[::-1]
+
+
+def _role(tokens: list[Token], at: int) -> str:
+    token, following = tokens[at], tokens[at + 1].chip if at + 1 < len(tokens) else None
+    if token.chip or token.text in "(),;":
+        return "c" if token.chip else token.text.replace(";", ",")
+    if NOT.fullmatch(token.word) and at + 1 < len(tokens):
+        if token.word.startswith(("outside", "away")):  # Not the "cat outside".
+            return "n" if following and following.subject in _WHERE_OR_WHEN else "p"
+        line = merged(tokens).word
+        place = len(merged(tokens[: at + 1]).word) - 1
+        is_saying = any(m.start() <= place < m.end() for m in _SAYINGS.finditer(line))
+        return "w" if is_saying and not following else "n"
+    if token.word in _PREPOSITIONS and not (token.word == "but" and following):
+        return "p"
+    return "o" if token.word in OR else "a" if token.word in AND else "w"
+
+
+def _read_lists(tokens: list[Token], roles: list[str]) -> None:
+    """Commas and "and" mean "or" in "Anna, Ben or Carl" and in "without Anna and Ben"."""
+    chips = [(at, token.chip.subject) for at, token in enumerate(tokens) if token.chip]
+    people = {Kind.MENTIONS: Kind.TAG, Kind.YEARLY: Kind.DATES}
+    joints = [
+        (a, b)
+        for (a, one), (b, other) in pairwise(chips)
+        if people.get(one, one) is people.get(other, other)
+        and re.fullmatch(",?[oa,]", "".join(roles[a + 1 : b]))
+        and not re.match("(?i)but |(and )?(with|including) ", merged(tokens[b - 1 : b + 1]).text)
+    ]
+    for a, b in reversed(joints):
+        if roles[b - 1] == "o" or (roles[b - 1] == "," and roles[b + 1 : b + 2] == ["o"]):
+            roles[a + 1 : b] = "o" * (b - a - 1)
+    kinds = dict(chips)
+    for a, b in joints:
+        if opening := re.search("n(co+)*c$", "".join(roles[: a + 1])):
+            word = tokens[opening.start()].word
+            if len(word) > 1 and (word != "not" or kinds[a] in _ONE_AT_A_TIME):
+                roles[a + 1 : b] = "o" * (b - a - 1)
+    for at in reversed(range(1, len(roles))):
+        if roles[at] == "o" and roles[at - 1] in "oa,":
+            del roles[at - 1], tokens[at - 1]
+
+
+def _with_brackets(tokens: list[Token], roles: str) -> tuple[list[Token], str]:
+    """ "Paris 2015 or Rome 2019" is two trips: read tightly, it could find nothing."""
+    for match in reversed([*re.finditer("cc+(occ+)+", roles)]):
+        sides, at = [], match.start()
+        for run in match[0].split("o"):
+            sides.append(tokens[at : at + len(run)])
+            at += len(run) + 1
+        kinds = [tuple(token.chip and token.chip.subject for token in side) for side in sides]
+        if len(set(kinds)) == 1 and kinds[0][0] is not kinds[0][-1]:
+            mark = Token("", match.start(), match.start())
+            tokens[slice(*match.span())] = [t for side in sides for t in (mark, mark, *side, mark)][
+                1:
+            ]
+            roles = (
+                f"{roles[: match.start()]}({match[0].replace('o', ')o(')}){roles[match.end() :]}"
+            )
+    return tokens, roles
