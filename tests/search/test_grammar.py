@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from goed_desktop import Library, Scope, UserError
@@ -37,7 +37,7 @@ PHOTOS = {  # When, where, who, the stars and the camera.
     "Porto/l": (None, None, [], 0, ""),
 }
 SOON = settings(
-    derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
+    derandomize=True, phases=[Phase.generate], deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
 )
 
 

@@ -111,6 +111,11 @@ class TermIndex:
         start, stop = np.searchsorted(self._set, np.array([term_set, term_set + 1], np.int32))
         return self._term[start:stop]
 
+    def first_terms(self) -> Ints:
+        """Each set's first term, which is its smallest place if it has one. -1 if it is empty."""
+        starts = self._table.indptr
+        return np.where(np.diff(starts) > 0, np.append(self._term, -1)[starts[:-1]], -1)
+
     def sets_with(self, terms: Ints) -> Mask:
         """Which sets have any of these terms."""
         found = np.zeros(self.sets, bool)

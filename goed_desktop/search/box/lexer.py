@@ -51,8 +51,9 @@ def lex(text: str, known: Vocabulary, plain: str) -> list[Token]:
                 is_open = not (is_quoted or any(token.chip for token in run)) and free(run)
                 if is_open and (chip := rule(_span(tokens, start, stop), known)):
                     tokens[start:stop] = [merged(run, chip)]
-    _read_dates_together(tokens, known)
-    _add_folders(tokens, known, free)
+        if tokens == before:
+            _read_dates_together(tokens, known)
+            _add_folders(tokens, known, free)
     return tokens
 
 

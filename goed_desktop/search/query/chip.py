@@ -196,5 +196,5 @@ def _in_any_year(photos: Photos, since: date, until: date) -> Mask:
     numbers = (months.astype(int) % 12 + 1) * 100 + (days - months).astype(int) + 1
     first, last = (day.month * 100 + day.day for day in (since, until))
     join = np.logical_and if first <= last else np.logical_or
-    table: Mask = join(numbers >= first, numbers <= last)
-    return table.take((photos.date / _DAY - days[0].astype(int)).astype(int), mode="clip")
+    table = join(numbers >= first, numbers <= last)
+    return np.asarray(table.take((photos.date / _DAY - days[0].astype(int)).astype(int), mode="clip"))

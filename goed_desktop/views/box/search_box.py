@@ -39,6 +39,7 @@ class SearchBox(QLineEdit):
         self._chips = chips_of(self._search.query.scope)
         self._picked: tuple[Chip, ...] = ()
         self._plain = self._typed_since = ""
+        self._had_focus = False
         self._entered, self._words = Draft(""), as_typed(self._search.query)
         self.setText(self._words)
         self._scope, self._is_all_selected = self._search.query.scope, False
@@ -157,12 +158,15 @@ class SearchBox(QLineEdit):
         """Reading takes a moment in a large library, and the user may have typed on."""
         text, entered = self.text(), self._entered.text
         self._typed_since = text.removeprefix(entered) if text.startswith(entered) else ""
+        self._had_focus = self.hasFocus()
         self._show(query)
 
     def _applied(self) -> None:
         since, self._typed_since = self._typed_since, ""
         if since or not set(self._chips) <= set(self._entered.chips):
             self.setText(f"{self.text()} {since.lstrip()}".lstrip())
+            if self._had_focus:  # The page takes it whenever another search opens.
+                self.setFocus()
         else:
             self.finished.emit()
 
