@@ -37,7 +37,10 @@ PHOTOS = {  # When, where, who, the stars and the camera.
     "Porto/l": (None, None, [], 0, ""),
 }
 SOON = settings(
-    derandomize=True, phases=[Phase.generate], deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
+    derandomize=True,
+    phases=[Phase.generate],
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
 
 

@@ -197,4 +197,6 @@ def _in_any_year(photos: Photos, since: date, until: date) -> Mask:
     first, last = (day.month * 100 + day.day for day in (since, until))
     join = np.logical_and if first <= last else np.logical_or
     table = join(numbers >= first, numbers <= last)
-    return np.asarray(table.take((photos.date / _DAY - days[0].astype(int)).astype(int), mode="clip"))
+    return np.asarray(
+        table.take((photos.date / _DAY - days[0].astype(int)).astype(int), mode="clip")
+    )
