@@ -77,7 +77,11 @@ def _span(tokens: list[Token], start: int, stop: int) -> Span:
     following = "" if is_glue(following) else following
     is_all = is_glue(*(token.word for token in (*before[::-1], *after)))
     beside = None if following else _listed(before) or _listed(after)
-    return Span(text, lead, following, is_all, start > 0 and text[0].isupper(), beside)
+    is_capitalised, is_thing = (
+        start > 0 and text[0].isupper(),
+        start > 0 and before[0].word in ("a", "an"),
+    )
+    return Span(text, lead, following, is_all, is_capitalised, is_thing, beside)
 
 
 def _listed(outwards: list[Token]) -> Kind | None:

@@ -79,10 +79,12 @@ def _camera(span: Span, known: Vocabulary) -> Chip | None:
     is_led = span.lead in ("with", "on", "from", "by", "using", *NEGATING) and not span.next
     is_name = text.lower() in _MAKES or not (is_english(text) or text.isdecimal())
     cameras = [t for t in known.index.cameras_called(text) if known.counts[t]] if is_name else []
-    is_make = not (span.next or is_english(text)) and any(
+    is_make = not (span.next or span.is_thing or is_english(text)) and any(
         fold(known.index.text[term]).startswith(fold(text)) for term in cameras
     )
-    is_meant = is_led or span.is_all or span.beside is Kind.CAMERA or is_make
+    is_meant = (
+        is_led or is_make or (span.is_all and not span.is_thing) or span.beside is Kind.CAMERA
+    )
     return Chip(Kind.CAMERA, text) if cameras and is_meant else None
 
 

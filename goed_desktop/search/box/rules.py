@@ -43,6 +43,8 @@ class Span(NamedTuple):
     """Nothing else is left for the network."""
     is_capitalised: bool
     """Where a sentence would not be."""
+    is_thing: bool
+    """It follows "a" or "an"."""
     beside: Kind | None
     """The kind of chip with which it is listed."""
 
