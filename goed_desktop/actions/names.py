@@ -11,12 +11,15 @@ from goed_desktop.actions.keywords import Tags, run_tagging
 from goed_desktop.actions.packet import Element, Malformed, graph_of, properties_of, with_property
 from goed_desktop.actions.result import ActionResult, Verb
 from goed_desktop.actions.runner import Runner
+from goed_desktop.arrays import Ints
 from goed_desktop.base.errors import UserError
+from goed_desktop.library.photos import Photos
 from goed_desktop.media.hashing import hash_of
 from goed_desktop.media.metadata.regions import Box, Layout, NamedBox, box_of, layout_and_packet
 from goed_desktop.organise.people.people import People
 from goed_desktop.vision.faces.pictures import overlaps
 
+_NO_NAMES = "None of these photos has a confirmed name."
 _MWG = "http://www.metadataworkinggroup.com/schemas/regions/"
 _NAMESPACES = (
     f'xmlns:mwg-rs="{_MWG}" xmlns:stArea="http://ns.adobe.com/xmp/sType/Area#"'
@@ -36,7 +39,7 @@ def write_names(runner: Runner, people: People, paths: Iterable[Path]) -> Action
             ]
             named |= {photos.path(row): (row, faces)} if faces else {}
     if not named:
-        raise UserError("None of these photos has a confirmed name.")
+        raise UserError(_NO_NAMES)
 
     def tags(path: Path) -> Tags:
         row, faces = named[path]
@@ -46,6 +49,15 @@ def write_names(runner: Runner, people: People, paths: Iterable[Path]) -> Action
         return Tags([each.name for each in faces], partial(with_regions, faces, layout))
 
     return run_tagging(runner, Verb.NAMES, "", named, tags)
+
+
+def named_among(people: People, photos: Photos, rows: Ints) -> Ints:
+    """The rows of the photos that have a name to write."""
+    persons = (each for each in people.persons if each.name and not each.hidden)
+    hashes = np.concatenate([rows[:0], *(each.yeses["hash"] for each in persons)])
+    if not len(rows := rows[np.isin(photos.hash[rows], hashes) & ~photos.video[rows]]):
+        raise UserError(_NO_NAMES)
+    return rows
 
 
 def with_regions(faces: Sequence[NamedBox], layout: Layout, packet: bytes) -> bytes:

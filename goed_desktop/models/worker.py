@@ -49,7 +49,7 @@ class Worker(QObject):
         self._wanted: _Request | None = None
         self._queue: SimpleQueue[_Request | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="worker", daemon=True)
-        self._closed = False
+        self._closed, self._in_job = False, threading.Lock()
         self.paused = False
         """While set, the job waits at its next report of a stage that it `pauses_in`."""
         self.pauses_in: Callable[[str], bool] = lambda stage: True
@@ -81,6 +81,11 @@ class Worker(QObject):
         """Ask the job to stop, but still deliver what it returns."""
         if self._wanted:
             self._wanted.cancelled.set()
+
+    def wait_for_job(self) -> None:
+        """Until the job under way, such as a cancelled one, has returned. For other workers."""
+        with self._in_job:
+            pass
 
     def close(self) -> None:
         self._closed = True
@@ -124,7 +129,8 @@ class Worker(QObject):
         result = error = None
         _AT_WORK.add(id(self))
         try:
-            result = request.job(progress)
+            with self._in_job:
+                result = request.job(progress) if request is self._wanted else None
         except Exception as raised:
             error = raised
         _AT_WORK.remove(id(self))

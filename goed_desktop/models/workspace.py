@@ -17,6 +17,7 @@ from goed_desktop.models.file_jobs import FileJobs
 from goed_desktop.models.library.disk_model import DiskModel
 from goed_desktop.models.library.library_model import LibraryModel
 from goed_desktop.models.library.thumbnails import Thumbnails
+from goed_desktop.models.people.people_model import PeopleModel
 from goed_desktop.models.search.box_model import BoxModel
 from goed_desktop.models.search.history import History
 from goed_desktop.models.search.results_model import ResultsModel
@@ -52,6 +53,9 @@ class Workspace(QObject):
         self.box = BoxModel(store, self.library, self.search, self.results)
         self.pictures, self.disk = PictureModel(self), DiskModel(self.library, self)
         self.files = FileJobs(self.history, self)
+        self.people = PeopleModel(store, self.history, self.library, self)
+        self.people.renamed.connect(self.results.note_news)
+        self.people.noticed.connect(self.noticed)
         self.library.opened.connect(self._leave_absent_folder)
         self._backer, hourly = Worker(self), QTimer(self, interval=3600_000)
         self._backer.failed.connect(self.noticed)

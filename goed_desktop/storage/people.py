@@ -24,7 +24,6 @@ from goed_desktop.organise.people.roster import Person, Roster, undone
 from goed_desktop.storage.roster import read_roster, sources_elsewhere, write_roster
 from goed_desktop.storage.store import Store, backups
 
-_UNDO_STEPS = 100
 _ERASE = """
     PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;
     BEGIN; DELETE FROM faces; DELETE FROM face_photos; DELETE FROM people; COMMIT; VACUUM
@@ -49,46 +48,22 @@ def load_people(store: Store, photos: Photos, progress: Progress = silent) -> Pe
 
 
 class Editor:
-    """Applies edits, each on the disk when it returns, and keeps them for undo."""
+    """Applies edits, each on the disk when it returns."""
 
     def __init__(self, store: Store, people: People) -> None:
         self._store, self.people = store, people
-        self._done: list[tuple[Roster, Roster]] = []
-        self._undone: list[tuple[Roster, Roster]] = []
-
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._done)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._undone)
+        self.undo: Edit = dict
+        """The edit that takes the latest `apply` back, and keeps whatever is said after it."""
 
     def apply(self, *edits: Edit) -> People:
-        """As one step of undo."""
-        step = self._step(lambda roster: reduce(lambda now, edit: edit(now), edits, roster))
-        self._done, self._undone = [*self._done[-_UNDO_STEPS:], step], []
+        before, after = self._step(partial(reduce, lambda roster, edit: edit(roster), edits))
+        self.undo = partial(undone, before=before, after=after)
         return self.people
-
-    def undo(self) -> People:
-        return self._take_back(self._done, self._undone)
-
-    def redo(self) -> People:
-        return self._take_back(self._undone, self._done)
 
     def use(self, people: People) -> People:
         """Go on with a fresh load, and with whatever was answered while it was loading."""
         self.people = people
-        self._step(lambda roster: roster)
-        return self.people
-
-    def _take_back(
-        self, steps: list[tuple[Roster, Roster]], others: list[tuple[Roster, Roster]]
-    ) -> People:
-        if steps:
-            before, after = steps[-1]
-            others.append(self._step(partial(undone, before=before, after=after)))
-            steps.pop()
+        self._step(dict)
         return self.people
 
     def _step(self, edit: Edit) -> tuple[Roster, Roster]:

@@ -39,6 +39,9 @@ MENUS: dict[str, list[Command | None]] = {
         _anywhere("back_up", "Back Up Searches…"),
         _anywhere("restore", "Restore Searches…"),
         None,
+        _anywhere("stop_faces", "Turn Faces Off"),
+        _anywhere("erase_faces", "Erase All Face Data…"),
+        None,
         _anywhere("settings", "Settings…", "Ctrl+,"),
         _anywhere("quit", "Quit", "Ctrl+Q"),
     ],
@@ -115,6 +118,7 @@ MENUS: dict[str, list[Command | None]] = {
         _anywhere("show_compare", "Compare", "Ctrl+2"),
         _anywhere("show_albums", "Albums", "Ctrl+3"),
         _anywhere("show_clean_up", "Clean Up", "Ctrl+4"),
+        _anywhere("show_people", "People", "Ctrl+5"),
         None,
         _anywhere("next_area", "Go to Next Area", "F6"),
         _anywhere("go_to_line", "Go to Where Matches End", "Ctrl+G"),
@@ -137,6 +141,8 @@ OTHER_KEYS = {
     "In a video: back, pause, on, mute": "J, K, L, M",
     "In Clean up, keep a file or let it go": "1 … 4",
     "While sorting, tick an album; none; next photo": "1 … 9; 0; Enter",
+    "In People: rename, merge, hide, check, someone else": "F2, M, H, C, S",
+    "In the viewer, the people in the photo": "P",
 }
 COMMANDS = {command.name: command for menu in MENUS.values() for command in menu if command}
 Handlers = Mapping[str, Callable[[], object]]

@@ -33,6 +33,7 @@ from goed_desktop.views.handlers.photos import PhotoHandlers
 from goed_desktop.views.library.sidebar import Sidebar
 from goed_desktop.views.library.status_bar import StatusBar
 from goed_desktop.views.library.welcome import Welcome
+from goed_desktop.views.people.page import PeoplePage
 from goed_desktop.views.search.page import SearchPage
 from goed_desktop.views.search.query_bar import QueryBar
 from goed_desktop.views.search.refine_bar import RefineBar
@@ -64,7 +65,7 @@ class MainWindow(QMainWindow):
         )
         self.compare: ComparePage | None = None
         self.clean_up: CleanUpPage | None = None
-        self.tabs = tab_bar("View", "Search", "Compare", "Albums", "Clean up")
+        self.tabs = tab_bar("View", "Search", "Compare", "Albums", "Clean up", "People")
         self._pages, self._screens = QStackedWidget(), QStackedWidget()
         self._split = QSplitter(handleWidth=1, childrenCollapsible=False)
         self._lay_out()
@@ -73,6 +74,9 @@ class MainWindow(QMainWindow):
         commands.menus["&File"].insertMenu(commands["rescan"], self._recent)
         self._photos = PhotoHandlers(self, workspace, commands, self.page.results, self.toast)
         self._photos.viewing.connect(self.page.set_viewing)
+        self.people = PeoplePage(workspace, commands, toast, self._photos.files)
+        self._pages.addWidget(self.people)
+        self.status.tile_width.valueChanged.connect(self.people.set_tile_width)
         slider = self.status.tile_width
         commands.handle(
             {
@@ -87,6 +91,7 @@ class MainWindow(QMainWindow):
                 "show_compare": lambda: self.tabs.setCurrentIndex(1),
                 "show_clean_up": lambda: self.tabs.setCurrentIndex(3),
                 "show_albums": lambda: self.tabs.setCurrentIndex(2),
+                "show_people": lambda: self.tabs.setCurrentIndex(4),
                 "next_area": self._focus_next_area,
                 "larger": lambda: slider.setValue(slider.value() * 5 // 4),
                 "smaller": lambda: slider.setValue(slider.value() * 4 // 5),
@@ -201,13 +206,14 @@ class MainWindow(QMainWindow):
     def _show_sidebar(self) -> None:
         has_columns = self._pages.currentWidget() in (self.compare, self.clean_up)
         is_crowded = has_columns and self.width() < _ROOM_FOR_COLUMNS_AND_SIDEBAR
-        self.sidebar.setHidden(is_crowded or self._pages.currentWidget() is self.albums)
+        has_covers = self._pages.currentWidget() in (self.albums, self.people)
+        self.sidebar.setHidden(is_crowded or has_covers)
 
     def _focus_page(self) -> None:
         self._current_page().take_focus()
 
-    def _current_page(self) -> "SearchPage | ComparePage | AlbumsPage | CleanUpPage":
-        pages = self.page, self.compare, self.albums, self.clean_up
+    def _current_page(self) -> "SearchPage | ComparePage | AlbumsPage | CleanUpPage | PeoplePage":
+        pages = self.page, self.compare, self.albums, self.clean_up, self.people
         return pages[self.tabs.currentIndex()] or self.page
 
     def _follow_search(self, need: Need) -> None:

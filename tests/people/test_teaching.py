@@ -183,7 +183,7 @@ def test_any_edits_keep_the_rules_and_are_undone_and_redone_exactly(store, seed)
     looks = [made.someone() for _ in range(4)]
     for _ in range(25):
         made.add(*(looks[each] for each in chance.permutation(4)[:2]))
-    editor, states = opened(store, made), [stored(store)]
+    editor, states, steps = opened(store, made), [stored(store)], []
     for _ in range(20):
         people = editor.people
         one, other = (people.faces[row] for row in chance.integers(50, size=2))
@@ -199,14 +199,19 @@ def test_any_edits_keep_the_rules_and_are_undone_and_redone_exactly(store, seed)
         ]
         people = editor.apply(choices[chance.integers(len(choices))])
         states.append(stored(store))
+        steps.append(editor.undo)
         keys = [key for each in people.persons for key in each.yeses["key"].tolist()]
         assert len(keys) == len(set(keys))
         assert not (people.owner[::2] == people.owner[1::2])[people.owner[::2] >= 0].any()
     afresh = load_people(store, made.photos)
     for person in afresh.persons:
         assert len({tuple(each.rows_of(each.group_of(person))) for each in (afresh, people)}) == 1
-    for step, expected in ((editor.undo, states[-2::-1]), (editor.redo, states[1:])):
-        assert [step() and stored(store) for _ in expected] == expected
+    for expected in (states[-2::-1], states[1:]):
+        for place, state in enumerate(expected, 1):
+            editor.apply(steps[-place])
+            steps[-place] = editor.undo
+            assert stored(store) == state
+        steps.reverse()
 
 
 def test_two_windows_keep_each_others_answers(store, made):
@@ -216,6 +221,6 @@ def test_two_windows_keep_each_others_answers(store, made):
         one, other = opened(store, made), opened(second, made)
         name(one, 0, "Anna")
         name(other, 4, "Ben")
-    assert [each.name for each in one.undo().persons] == ["Ben"]
+    assert [each.name for each in one.apply(one.undo).persons] == ["Ben"]
     erase_people(store)
     assert not name(one, 4, "Benedict").persons and not stored(store)

@@ -33,6 +33,7 @@ class DiskModel(QObject):
 
     def clear_models(self) -> None:
         self._library.use_words(False)
+        self._library.use_extra("faces", False)
         self._library.tidy(partial(self._clear, housekeeping.clear_models))
 
     def _clear(self, clear: Callable[[], None]) -> None:

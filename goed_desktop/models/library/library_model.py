@@ -169,7 +169,7 @@ class LibraryModel(QObject):
 
     def tidy(self, chore: Callable[[], object]) -> None:
         """Do something to the cache while nothing is being indexed, then index again."""
-        self._chores.append(chore)
+        self._chores += [self._finisher.wait_for_job, chore]  # It saves even as it stops.
         self.reopen()
 
     def reopen(self) -> None:

@@ -1,5 +1,6 @@
 """Which faces to ask "Are these Anna?" about: those where the answer would put the most right."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -32,16 +33,22 @@ class Question(NamedTuple):
     """They have the name already, and may not deserve it."""
 
 
-def questions(people: People, person: Person, count: int = ROUND) -> list[Question]:
-    """About whole groups, or about the part of one that is on the same side of the line."""
+def questions(
+    people: People, person: Person, count: int = ROUND, passed: Collection[int] = ()
+) -> list[Question]:
+    """About whole groups, or about the part of one that is on the same side of the line.
+
+    The faces whose keys are in `passed` are left out.
+    """
     faces, person = people.faces, people.roster[person.id]
     place = people.persons.index(person)
     (rows, margins), doubted = people.open_to(person), _doubted(people, person, place)
     is_worth = margins > _HOPELESS
     rows, margins = rows[is_worth], margins[is_worth]
     kinds = 3 * faces.group[rows] + (people.owner[rows] == place) + (margins > _CERTAIN)
+    is_new = ~np.isin(faces.records["key"][np.append(rows, doubted[0])], [*passed])
     rows, margins, kinds = (
-        np.r_[each] for each in zip((rows, margins, kinds), doubted, strict=True)
+        np.r_[each][is_new] for each in zip((rows, margins, kinds), doubted, strict=True)
     )
 
     has_name = people.owner[rows] == place

@@ -101,7 +101,7 @@ class PreferencesDialog(QDialog):
         confirm(self, "Clear the cache?", detail, "Clear", self._disk.clear_cache)
 
     def _clear_models(self) -> None:
-        detail = "Search by words is turned off. A model is downloaded again when it is needed."
+        detail = "Words and faces are turned off. A model is downloaded again when it is needed."
         confirm(self, "Remove the models?", detail, "Remove", self._disk.clear_models)
 
 

@@ -1,0 +1,1 @@
+"""The People tab: turning faces on, everyone, one person, and the questions."""
