@@ -74,7 +74,7 @@ def _direction(down: _Trial, up: _Trial, larger: Saved, smaller: Saved) -> Linea
     # Two JPEGs of one size and a like quality are always each other's ghosts.
     if down.is_ghost() and (is_resized or up.noise < _GHOST * down.noise):
         return Lineage.ITS_SOURCE
-    if up.is_ghost() and (is_resized or not smaller.jpeg):
+    if up.is_ghost() and (is_resized or (not smaller.jpeg and up.traces.is_quantised)):
         return Lineage.MADE_FROM_IT
     # WebP, AVIF and HEIC cannot be remade, so they are sources only on the JPEG's clear evidence.
     is_unclear = down.is_ghost(_FAINT_GHOST) or (down.miss > 0.05 and not is_resized)
