@@ -1,7 +1,7 @@
-"""Times `auto` on a large library with words, and compares it with an exact pass. Linux only."""
+"""Times `auto`'s rounds on a large library, and the exact pass that follows each. Linux only."""
 
 import time
-from unittest.mock import patch
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,40 +16,43 @@ from benchmarks.harness import (
 from benchmarks.meters import resident
 from goed_desktop import Library
 from goed_desktop.evaluation.arena import click_on
-from goed_desktop.retrieval import auto, linear
 from goed_desktop.retrieval.marks import unmarked
 from goed_desktop.retrieval.order import best_rows
+from goed_desktop.search.prepare import prepare
 from goed_desktop.search.query.query import Answer, Query
-from goed_desktop.search.search import Search
+from goed_desktop.search.session import Need, compute
 
-ROUNDS, COMPARED = sized(7, 2), (0, 2, 6)
+ROUNDS = sized(7, 2)
 
 OPTIONS = TUNING_FLAG | {
     "--size": {"type": int, "default": sized(1_000_000, 100)},
     "--topics": {"type": int, "default": sized(6, 1), "help": "how many to search for"},
 }
-PRINTS = (rf"a click \| {COUNT} ms \| {COUNT} ms \| {NUMBER}%",)
+PRINTS = (rf"a click \| {COUNT} ms \| {COUNT} ms \| .* {NUMBER}%",)
+
+
+def timed(corpus, query, last, need):
+    began = time.perf_counter(), time.process_time()
+    results = compute(corpus, query, last, need)
+    _ = results.outcome.estimate
+    return results, np.subtract((time.perf_counter(), time.process_time()), began)
 
 
 def played(corpus, query, wanted):
-    """Yield each round's seconds, processor seconds, private memory and agreement."""
-    search = Search(corpus, query)
-    search.outcome()  # The text tower is no part of a round.
-    search = Search(corpus, query)
-    for number in range(ROUNDS):
-        began = time.perf_counter(), time.process_time()
-        asked, outcome = search.ask_rows(), search.outcome()
-        _ = outcome.estimate
-        seconds = np.subtract((time.perf_counter(), time.process_time()), began)
-        memory, same = resident("RssAnon"), np.nan
-        if number in COMPARED:
-            with patch.object(linear, "SHORTLIST", len(corpus)):
-                exact = auto.rank(outcome.evidence, query.settings).scores
-            free = unmarked(outcome.evidence)
-            same = np.isin(*(best_rows(each, free, 100) for each in (exact, outcome.scores))).mean()
-        yield *seconds, memory, same
-        search.mark_rows(asked[wanted[asked]].tolist(), Answer.YES)
-        search.mark_rows(asked[~wanted[asked]].tolist(), Answer.NO)
+    """Yield each round's seconds and processor seconds, the pass's, memory, and agreement."""
+    last = None
+    prepare(corpus, query).evidence()  # The text tower is no part of a round.
+    for _ in range(ROUNDS):
+        query = query.next_round()
+        quick, seconds = timed(corpus, query, last, Need.RANKING | Need.QUESTIONS)
+        query = replace(query, rounds=quick.rounds)
+        last, passing = timed(corpus, query, quick, Need.RANKING | Need.EXACT)
+        free = unmarked(last.outcome.evidence)
+        same = np.isin(*(best_rows(each.outcome.scores, free, 100) for each in (last, quick)))
+        yield *seconds, *passing, resident("RssAnon"), same.mean()
+        for row in quick.questions.rows.tolist():
+            answer = Answer.YES if wanted[row] else Answer.NO
+            query = query.marked([last.outcome.sample(row)], answer)
 
 
 def main(options):
@@ -65,13 +68,17 @@ def main(options):
     corpus = Library(photos, BOTH).corpus()
     sources = np.load(photos.with_name("sources.npy"))
     print(f"{len(corpus):,} photos, {len(corpus.stacked):,} of them in stacks")
-    print("| from | a round | processor time | same top 100 | least | private memory |")
+    print(
+        "| from | a round | processor time | the exact pass | processor time "
+        "| same top 100 before it: first round | later | private memory |"
+    )
     for title, queries in starts.items():
-        figures = []
-        for query, (_, rows) in zip(queries, topics, strict=True):
-            figures += played(corpus, query, np.isin(sources[:, 0], rows))
-        seconds, busy, memory, same = np.array(figures).T
-        times = f"{1000 * np.median(seconds):.0f} ms | {1000 * np.median(busy):.0f} ms"
-        shares = f"{np.nanmean(same):.1%} | {np.nanmin(same):.0%}"
+        figures = [
+            list(played(corpus, query, np.isin(sources[:, 0], rows)))
+            for query, (_, rows) in zip(queries, topics, strict=True)
+        ]
+        *seconds, memory, same = np.array(figures).T
+        times = " | ".join(f"{1000 * np.median(each):.0f} ms" for each in seconds)
+        shares = f"{same[0].mean():.1%} | {same[1:].mean():.1%}"
         print(f"| {title} | {times} | {shares} | {memory.max():,.0f} MB |", flush=True)
     print(f"Mapped files: {resident('RssFile'):,.0f} MB")

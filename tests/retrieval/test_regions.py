@@ -11,6 +11,7 @@ from goed_desktop.arrays.quantised import Packed
 from goed_desktop.arrays.vocabulary import vocabulary
 from goed_desktop.retrieval import auto, linear, shortlist
 from goed_desktop.retrieval.auto.count import guess_of
+from goed_desktop.retrieval.evidence import Effort
 from goed_desktop.retrieval.marks import unmarked
 from goed_desktop.retrieval.methods import METHODS
 from goed_desktop.retrieval.order import best_rows
@@ -119,7 +120,8 @@ def test_a_shortlist_keeps_the_best_and_obeys_the_filters(monkeypatch):
     exact = auto.rank(evidence, DEFAULTS).scores
     monkeypatch.setattr(linear, "SHORTLIST", 200)
     monkeypatch.setattr(shortlist, "EXACT_UP_TO", 200)
-    quick = auto.rank(evidence, DEFAULTS).scores
+    assert np.allclose(auto.rank(evidence, DEFAULTS).scores, exact, atol=1e-3)
+    quick = auto.rank(replace(evidence, effort=Effort(quick=True)), DEFAULTS).scores
     tops = [best_rows(scores, unmarked(evidence), 10) for scores in (exact, quick)]
     assert not np.array_equal(exact, quick) and np.isin(*tops).mean() >= 0.8
 
