@@ -49,10 +49,10 @@ def held(driver, wanted):
 def test_the_pass_finds_what_the_shortlist_missed_and_agrees_with_the_api(case):
     driver, wanted = case
     quick = outcome(driver.settle())
-    assert quick.provisional and not (quick.settled or quick.absent) and held(driver, wanted) < 0.8
+    assert quick.provisional and not (quick.settled or quick.absent) and held(driver, wanted) < 0.9
     questions = driver.query.questions
     assert driver.receive(driver.reply()) is False  # The view stays where it is.
-    assert not outcome(driver).provisional and held(driver, wanted) > 0.9
+    assert not outcome(driver).provisional and held(driver, wanted) == 1
     assert driver.query.questions == questions and driver.reply() is None
     assert driver.order == Search(driver.corpus, driver.query).outcome().order.tolist()
 
@@ -60,7 +60,7 @@ def test_the_pass_finds_what_the_shortlist_missed_and_agrees_with_the_api(case):
 def test_what_the_pass_found_stays_through_the_next_answer(case):
     driver, wanted = case
     driver.settle().settle().mark(np.flatnonzero(~wanted)[-1], Answer.NO, Need.RANKING)
-    assert outcome(driver.settle()).provisional and held(driver, wanted) > 0.9
+    assert outcome(driver.settle()).provisional and held(driver, wanted) == 1
 
 
 def test_the_pass_moves_nothing_under_the_pointer_and_is_not_run_twice(case):
