@@ -135,7 +135,8 @@ def main(scratch: Path) -> None:
     window.page.results.grid.view_wanted.emit()
     viewer = window.findChild(QDialog)
     user.settle()
-    viewer.path.setText(os.path.relpath(viewer.path.text(), scratch))
+    QTest.keyClick(viewer, Qt.Key.Key_I)
+    viewer.details.path.setText(os.path.relpath(viewer.details.path.text(), scratch))
     user.shoot("viewer", viewer)
     models.close()
 

@@ -99,6 +99,7 @@ MENUS: dict[str, list[Command | None]] = {
     ],
     "&Photos": [
         _in_grid("view", "View", "Space"),
+        _in_grid("slideshow", "Slideshow", "Shift+Space"),
         _in_grid("open", "Open in Another App", "O"),
         _in_grid("reveal", "Show in File Manager", "Shift+O"),
         _in_grid("stack", "Open or Close Stack", "S"),
@@ -110,6 +111,7 @@ MENUS: dict[str, list[Command | None]] = {
         _anywhere("export_csv", "Export a Spreadsheet (CSV)…"),
         _anywhere("export_list", "Export a List of Paths…"),
         _anywhere("keyword", "Write a Keyword to Sidecars…", "Ctrl+K"),
+        _anywhere("set_date", "Change Date…", "Ctrl+D"),
         None,
         _in_grid("trash", "Move to Trash…", "Delete", "Ctrl+Backspace"),
     ],
@@ -138,6 +140,7 @@ OTHER_KEYS = {
     "More with the thing under the pointer": "Alt+Click",
     "Move among photos; with Shift, select": "Arrows",
     "Zoom in the viewer and in Clean up": "+, −, Z",
+    "In the viewer: details; full screen": "I; F11",
     "In a video: back, pause, on, mute": "J, K, L, M",
     "In Clean up, keep a file or let it go": "1 … 4",
     "While sorting, tick an album; none; next photo": "1 … 9; 0; Enter",

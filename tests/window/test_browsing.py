@@ -41,6 +41,12 @@ def test_photos_with_no_date_come_last_in_either_order(user):
     assert names(user) == ["0", "1", "2", "3", "scan"]
 
 
+def test_a_folders_year_is_not_shown_as_a_day(launch, tmp_path):
+    for n, folder in enumerate(["1987 Scans", "1990-06-14 Wedding"]):
+        save(tmp_path / folder / "scan.jpg", seed=n)
+    assert titles(launch(tmp_path, features="classic")) == ["Thursday 14 June 1990", "1987"]
+
+
 def test_places_are_listed_by_country_and_town_and_narrow_the_grid(user):
     tree = user.window.sidebar.folders
 

@@ -34,12 +34,13 @@ def test_the_viewer_shows_details_zooms_and_marks(launch, album):
     user.click(user.results, 0)
     user.press("Space")
     viewer = user.dialog()
-    assert "4 July 2019, 10:30" in viewer.facts.when.text() and "160 × 120" in viewer.details.text()
+    assert "4 July 2019, 10:30" in viewer.summary.text()
+    assert "160 × 120" in viewer.details.file.text.text()
     user.press("+")
     assert viewer.canvas.zoom == 1.5 and viewer.canvas.picture.pixmap().width() == 160
     user.press("Right", "N")
     assert user.query.answer_to(user.results.tiles.hash(1)) == Answer.NO
-    assert viewer.path.text() == str(user.paths(user.results)[2])
+    assert viewer.details.path.text() == str(user.paths(user.results)[2])
 
 
 def test_filters_narrow_questions_and_results(launch, album):
@@ -208,7 +209,7 @@ def test_a_saved_search_counts_new_matches(found, album):
     for old in (album / "boats").iterdir():  # Retagged, and so no news.
         old.write_bytes(old.read_bytes() + b"tag")
     searches = found.window.sidebar.searches
-    found.wait_until(lambda: searches.topLevelItem(0).text(1) == "2 new")
+    found.wait_until(lambda: searches.topLevelItem(0).text(1) == "8 •")
     searches.itemClicked.emit(searches.topLevelItem(0), 0)
     found.settle()
     assert set(found.paths(found.window.page.results.review.grid)) == new

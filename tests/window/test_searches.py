@@ -122,7 +122,7 @@ def test_a_deletion_can_be_undone_after_another_window_went_on(launch, boats, al
 
 def test_a_right_click_on_a_folder_leaves_the_search_alone(boats):
     folders, before = boats.window.sidebar.folders, boats.query
-    spot = folders.visualItemRect(folders.topLevelItem(1).child(1)).center()
+    spot = folders.visualItemRect(folders.topLevelItem(2).child(1)).center()
     QTest.mouseClick(folders.viewport(), Qt.MouseButton.RightButton, pos=spot)
     folders.customContextMenuRequested.emit(spot)
     menu = QApplication.activePopupWidget()

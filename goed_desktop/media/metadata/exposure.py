@@ -1,6 +1,7 @@
 """How a photo was exposed, in the words on a camera. It is only ever shown, never searched."""
 
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,14 +9,8 @@ from goed_desktop.base.crashes import reading
 from goed_desktop.media.metadata.blocks import read_blocks
 from goed_desktop.media.metadata.fields import line
 
-_TAGS = [
-    "FNumber",
-    "ExposureTime",
-    "FocalLength",
-    "ISOSpeedRatings",
-    "ExposureBiasValue",
-    "LensModel",
-]
+_TAGS = ("FNumber", "ExposureTime", "FocalLength", "ISOSpeedRatings", "ExposureBiasValue")
+_LENS = "Exif.Photo.LensModel"
 _GROUPS = ("Photo", "Image")  # Older RAW formats keep them in the first directory.
 
 
@@ -28,11 +23,12 @@ class Exposure(NamedTuple):
 
 def exposure_of(path: Path) -> Exposure:
     """Raises `OSError` if the disk fails."""
+    keys = [[f"Exif.{group}.{tag}" for group in _GROUPS] for tag in _TAGS]
     with reading(path):
-        tags = read_blocks(path, [f"Exif.{group}.{tag}" for group in _GROUPS for tag in _TAGS]).tags
+        tags = read_blocks(path, [*chain(*keys), _LENS]).tags
     *numbers, lens = (
-        next((value for group in _GROUPS for value in tags.get(f"Exif.{group}.{tag}", ())), "")
-        for tag in _TAGS
+        next((value for key in each for value in tags.get(key, ())), "")
+        for each in (*keys, [_LENS])
     )
     aperture, seconds, focal_length, speed, bias = map(_number, numbers)
     parts = (

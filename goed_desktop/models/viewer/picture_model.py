@@ -15,15 +15,14 @@ from goed_desktop.base.errors import UserError
 from goed_desktop.base.progress import Progress
 from goed_desktop.library.cache.previews import PreviewCache
 from goed_desktop.library.cache.vectors import VectorCache
-from goed_desktop.library.catalogue import catalogue, repairing
-from goed_desktop.library.facts.index import stored_terms
-from goed_desktop.library.facts.terms import Term
 from goed_desktop.library.features import FEATURES
+from goed_desktop.library.photos import Photos
 from goed_desktop.library.walk import is_placeholder
 from goed_desktop.media.decode import decode
 from goed_desktop.media.photo.info import PhotoInfo
 from goed_desktop.media.preview import open_preview
 from goed_desktop.models.library.thumbnails import to_qimage
+from goed_desktop.models.viewer.details import Details, read_details
 from goed_desktop.models.viewer.player_model import PlayerModel
 from goed_desktop.models.worker import Worker
 from goed_desktop.search.query.sample import Sample
@@ -59,12 +58,8 @@ class PictureModel(QObject):
     def load_original(self, sample: Sample, short_side: int) -> None:
         self._worker.submit(lambda _: _original(sample, short_side), self.loaded.emit)
 
-    def load_terms(self, term_set: int, then: Callable[[list[Term]], object]) -> None:
-        def read() -> list[Term]:
-            with catalogue() as db:
-                return stored_terms(db, term_set)
-
-        self._reader.submit(lambda _: repairing(read), then)
+    def load_details(self, photos: Photos, row: int, then: Callable[[Details], object]) -> None:
+        self._reader.submit(lambda _: read_details(photos, row), then)
 
     def load_regions(self, hash: int, then: Callable[[Mask], object]) -> None:
         """A row of cells for each region, or none if the photo has not been indexed for them."""

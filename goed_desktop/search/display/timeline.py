@@ -36,16 +36,20 @@ class Timeline:
     """How many tiles it covers."""
     is_read: bool = True
     """Whether every file has been looked at for a date."""
+    by_folder: frozenset[int] = frozenset()
+    """The headings whose photos have no more exact a date than their folder's name gives."""
 
     @classmethod
     def of(cls, photos: Photos, rows: Ints) -> Self:
         """For rows in the order of `by_date`."""
         dated = int(np.count_nonzero(photos.dated_by[rows] != DateSource.FILE))
         starts, days, unit = _headings(photos.date[rows[:dated]])
+        is_own = photos.dated_by[rows[:dated]] != DateSource.FOLDER
+        by_folder = frozenset(np.flatnonzero(~np.logical_or.reduceat(is_own, starts)).tolist())
         undated = rows[dated:]
         is_read = bool((photos.has_facts[undated] | photos.offline[undated]).all())
         starts = np.append(starts, dated) if len(undated) else starts
-        return cls(starts, days, unit, len(rows), is_read)
+        return cls(starts, days, unit, len(rows), is_read, by_folder)
 
     def title(self, heading: int) -> str:
         return self.titles(heading)[0]
@@ -54,17 +58,28 @@ class Timeline:
         """Ever shorter, for where there is little room."""
         if heading == len(self.days):
             return [NO_DATE] if self.is_read else ["Reading dates…", "…"]
-        day = self.days[heading]
-        month, year = MONTHS[day.month - 1], str(day.year)
-        if self.unit == "Y":
-            return [year]
-        if self.unit == "M":
-            return [f"{month} {year}", f"{month[:3]} {year}", month[:3]]
-        short = f"{day.day} {month[:3]}"
-        return [f"{day:%A} {day.day} {month} {year}", f"{short} {year}", short, str(day.day)]
+        day, unit = self.days[heading], self.unit
+        if heading in self.by_folder:
+            unit = max(unit, unit_of_folder_date(day), key="DMY".index)
+        return titles_of(day, unit)
 
     def heading_of(self, tile: int) -> int:
         return int(np.searchsorted(self.starts, tile, "right")) - 1
+
+
+def unit_of_folder_date(day: date) -> str:
+    """A folder named for a year or a month dates its photos to the first day of that."""
+    return "D" if day.day > 1 else "M" if day.month > 1 else "Y"
+
+
+def titles_of(day: date, unit: str) -> list[str]:
+    month, year = MONTHS[day.month - 1], str(day.year)
+    if unit == "Y":
+        return [year]
+    if unit == "M":
+        return [f"{month} {year}", f"{month[:3]} {year}", month[:3]]
+    short = f"{day.day} {month[:3]}"
+    return [f"{day:%A} {day.day} {month} {year}", f"{short} {year}", short, str(day.day)]
 
 
 def _headings(seconds: Floats) -> tuple[Ints, list[date], str]:

@@ -1,16 +1,16 @@
-"""Putting photos in albums: from a menu, and in the viewer."""
+"""Putting photos in albums from a menu."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from goed_desktop.base.text import counted, printable, shortened
+from goed_desktop.base.text import counted, shortened
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.organise.album import Album
 from goed_desktop.search.query.sample import Sample
 from goed_desktop.views.dialogs.simple import ask_text
-from goed_desktop.views.widgets import ElidedLabel, button, literal, row
+from goed_desktop.views.widgets import literal
 
 Chosen = Callable[[], Sequence[Sample]]
 
@@ -46,29 +46,3 @@ class AlbumMenu(QMenu):
         detail = f"It will hold {counted(len(samples), 'photo')}, and any that you add later."
         add = partial(self._workspace.additions.add, paths=[each.path for each in samples])
         ask_text(self._window.window(), "Name the album", detail, "", "Create", add)
-
-
-class AlbumsOfPhoto(QWidget):
-    """The viewer's list of the albums that hold its photo."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._albums, self.names = workspace.albums, ElidedLabel()
-        self._samples: Sequence[Sample] = ()
-        self.button = button(
-            "Albums",
-            AlbumMenu(workspace, lambda: self._samples, self),
-            name="Add to an album (Shift+A)",
-        )
-        self.setLayout(row(self.names))
-        self._albums.changed.connect(self._show)
-
-    def show_files(self, samples: Sequence[Sample]) -> None:
-        self._samples = samples
-        self._show()
-
-    def _show(self) -> None:
-        hashes = [each.hash for each in self._samples[:1]]
-        names = [album.name for album in self._albums.all if hashes and album.holds(hashes)]
-        self.names.setText(printable(f"In {', '.join(names)}") if names else "In no album")
-        self.setVisible(bool(self._albums.all))

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QImage, QResizeEvent
 
-from goed_desktop.views.viewer.viewer import Canvas
+from goed_desktop.views.viewer.canvas import Canvas
 
 
 class LinkedCanvas(Canvas):

@@ -25,6 +25,7 @@ class ReviewGrid(TileView):
     def __init__(self, thumbnails: Thumbnails, tiles: Tiles) -> None:
         super().__init__(thumbnails, "The photos", lambda _: None)
         self.buttons = ()
+        self.set_tile_width(140)  # A single row may grow, and must still fit.
         self.show_tiles(tiles)
         is_raw = tiles.photos.format[tiles.rows] == b"RAW"  # It looks just like its JPEG.
         self.label_of = lambda tile: "RAW" if is_raw[tile] else ""

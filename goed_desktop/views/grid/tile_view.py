@@ -20,6 +20,8 @@ from goed_desktop.views.grid.selection import Selection
 from goed_desktop.views.grid.speech import Described, Speech
 from goed_desktop.views.theme import colours
 
+_GROWTH = (1, 1.15, 1.3, 1.5)
+"""Of the rows of a few photos, which would leave the view half empty."""
 AnswerOf = Callable[[int], Answer | None]
 """The answer given to a hash."""
 
@@ -286,7 +288,13 @@ class TileView(QAbstractScrollArea):
             return Geometry.fitted(edges, size)
         # A ranking is for judging many photos at a glance, so its rows are lower.
         height = round(width * (0.8 if self.is_square else 0.75 if tiles.line is None else 0.6))
-        return Geometry.flowing(edges, size.width(), height, tiles.line, tiles.timeline.starts)
+        for growth in _GROWTH if tiles.timeline.end and not self.is_square else _GROWTH[:1]:
+            page = Geometry.flowing(
+                edges, size.width(), round(height * growth), tiles.line, tiles.timeline.starts
+            )
+            if page.page_height > 0.9 * size.height():
+                break
+        return page
 
     def _lay_out(self) -> None:
         self.page, size = self._page_for(self.tiles), self.viewport().size()

@@ -16,6 +16,7 @@ from goed_desktop.models.search.target import Action, Target
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.views.commands import Commands
+from goed_desktop.views.dialogs import date
 from goed_desktop.views.dialogs.lists import show_problems
 from goed_desktop.views.dialogs.review import ReviewDialog, ReviewGrid, refusals, summary_of
 from goed_desktop.views.dialogs.simple import choose_folder, choose_target, present
@@ -51,6 +52,7 @@ class FileHandlers:
                 "export_csv": lambda: self._list(".csv", target()),
                 "export_list": lambda: self._list(".txt", target()),
                 "keyword": lambda: self._write_keyword(target()),
+                "set_date": lambda: self._preview(selected(), self._ask_date),
                 "move_to": lambda: self._move(selected()),
                 "trash": lambda: self.trash(selected()),
             }
@@ -119,6 +121,10 @@ class FileHandlers:
 
         self._preview(target, ask)
 
+    def _ask_date(self, target: Target, seen: Preview) -> None:
+        fields, question = date.DateFields(target), f"Change the date of {target}"
+        self._ask(target, seen, question, date.NOTES, "Change Date", fields.action, fields)
+
     def _preview(
         self, target: Target, ask: Callable[[Target, Preview], None], links: Sequence[str] = ()
     ) -> None:
@@ -138,7 +144,7 @@ class FileHandlers:
         notes: str,
         verb: str,
         action: Callable[[], Action],
-        field: QLineEdit | None = None,
+        field: QWidget | None = None,
     ) -> None:
         grid = ReviewGrid(self._workspace.thumbnails, Tiles(target.photos, target.rows))
         dialog = ReviewDialog(

@@ -34,7 +34,8 @@ MOST_DRAGGED = 20_000
 _ANSWERS = ("yes", "no", "unsure", "unmark", "end_here")
 _MENU = (
     *("view", "open", "reveal", "-", *_ANSWERS, "remove_from_album", "-", "favourite"),
-    *("similar", "add_example", "around", "near", "-", "copy", "copy_to", "move_to", "trash"),
+    *("similar", "add_example", "around", "near", "-", "copy", "copy_to", "move_to"),
+    *("set_date", "trash"),
 )
 
 
@@ -63,6 +64,7 @@ class PhotoHandlers(QObject):
         commands.handle(
             {
                 "view": self._view,
+                "slideshow": partial(self._view, slideshow=True),
                 "open": self._with_current(lambda tile: open_photo(self.grid.tiles.path(tile))),
                 "reveal": self._with_current(
                     lambda tile: show_in_file_manager(self.grid.tiles.path(tile))
@@ -155,13 +157,15 @@ class PhotoHandlers(QObject):
     def _mark(self, answer: Answer | None) -> None:
         self.grid.mark_chosen(answer)
 
-    def _view(self) -> None:
+    def _view(self, *, slideshow: bool = False) -> None:
         if len(self.grid.tiles):
-            viewer = Viewer(self.grid, self._workspace)
+            viewer = Viewer(self.grid, self._workspace, self._commands)
             viewer.part_clicked.connect(self._point)
             viewer.finished.connect(lambda: self.viewing.emit(False))
             self.viewing.emit(True)
             present(viewer)
+            if slideshow:
+                viewer.toggle_slideshow()
 
     def _box_of(self, hash: int) -> Box | None:
         mark = self._workspace.search.query.marks.get(hash)

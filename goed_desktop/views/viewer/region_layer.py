@@ -39,6 +39,7 @@ class RegionLayer(QGraphicsObject):
         self._click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
         self._click.timeout.connect(lambda: self.clicked.emit(*self._spot))
         self._tip = label("Click anything in the photo to find more like it", "overlay")
+        self._tip.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._search = button("New search for this part", self.search_wanted.emit, "primary")
         self.toggle = button("Outlines", self._show_state, "overlay", name="Show outlines (W)")
         self.toggle.setCheckable(True)
@@ -87,7 +88,7 @@ class RegionLayer(QGraphicsObject):
         kind = event.type()
         if kind == QEvent.Type.Leave:
             self._pointer = None
-            self.update()
+            self._show_state()
         elif isinstance(event, QMouseEvent) and self.isVisible():
             point = self._view.mapToScene(event.position().toPoint())
             is_free = self._frame.contains(point) and not self.scene().mouseGrabberItem()
@@ -104,14 +105,14 @@ class RegionLayer(QGraphicsObject):
                 if is_click and self._pointer:
                     self._spot = self._pointer
                     self._click.start()
-            self.update()
+            self._show_state()
         return False
 
     def _show_state(self) -> None:
         self.toggle.setVisible(self._is_still and not self._is_away)
         self.setVisible(is_on := self.toggle.isChecked() and not self.toggle.isHidden())
         self._search.setVisible(is_on and bool(self.pointed))
-        self._tip.setVisible(is_on and not self.pointed)
+        self._tip.setVisible(is_on and bool(self._pointer) and not self.pointed)
         self.update()
 
     def _region_at(self, across: float, down: float) -> Mask:

@@ -5,37 +5,32 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLocale, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QImage,
-    QKeySequence,
-    QMouseEvent,
-    QPixmap,
-    QResizeEvent,
-    QShortcut,
-    QTransform,
-    QWheelEvent,
-)
-from PySide6.QtWidgets import QDialog, QFrame, QGraphicsPixmapItem, QGraphicsScene, QGraphicsView
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QImage, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from goed_desktop.base.text import printable
 from goed_desktop.models.viewer.picture_model import LoadedPhoto
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.search.query.query import Answer
-from goed_desktop.views.albums.menu import AlbumsOfPhoto
+from goed_desktop.search.query.sample import Sample
+from goed_desktop.views.albums.menu import AlbumMenu
+from goed_desktop.views.commands import Commands
 from goed_desktop.views.grid.photo_grid import PhotoGrid
 from goed_desktop.views.icons import icon
 from goed_desktop.views.theme import colours
+from goed_desktop.views.viewer.canvas import Canvas
 from goed_desktop.views.viewer.copy_text import CopyText
-from goed_desktop.views.viewer.facts_panel import FactsPanel
+from goed_desktop.views.viewer.details_panel import DetailsPanel
+from goed_desktop.views.viewer.full_screen import FullScreen, Slideshow
+from goed_desktop.views.viewer.menu import ViewerMenu
 from goed_desktop.views.viewer.player_bar import PlayerBar
 from goed_desktop.views.viewer.region_layer import RegionLayer
 from goed_desktop.views.widgets import STRETCH, ElidedLabel, button, column, label, row
 
 _ZOOMED_SIDE = 6000
-_MOST_ZOOM = 16
+_ANSWERS = {Answer.YES: ("Yes", "Y"), Answer.NO: ("No", "N"), Answer.UNSURE: ("Not sure", "U")}
 
 
 class Viewer(QDialog):
@@ -43,74 +38,144 @@ class Viewer(QDialog):
 
     part_clicked = Signal(Tiles, int, float, float)
 
-    def __init__(self, grid: PhotoGrid, workspace: Workspace) -> None:
+    def __init__(self, grid: PhotoGrid, workspace: Workspace, commands: Commands) -> None:
         super().__init__(grid.window())
-        pictures, text, albums = workspace.pictures, workspace.text, AlbumsOfPhoto(workspace)
-        self._grid, self._pictures, self.albums = grid, pictures, albums
-        self._tiles, self._tile = grid.tiles, grid.selection.current
-        self.canvas, self.position = Canvas(), label(role="hint")
-        self.name, self.details = ElidedLabel("heading"), ElidedLabel("hint")
-        self.facts, self.controls = FactsPanel(pictures), PlayerBar(pictures.player)
-        self._workspace, self.regions = workspace, RegionLayer(self.canvas)
+        self._grid, self._workspace, self._pictures = grid, workspace, workspace.pictures
+        self._tiles, self._tile, pictures = grid.tiles, grid.selection.current, self._pictures
+        self.canvas, self.position, self.problem = Canvas(), label(role="hint"), ElidedLabel()
+        self.name, self.summary = ElidedLabel("heading"), ElidedLabel("hint")
+        self.details, self.controls = DetailsPanel(workspace, self), PlayerBar(pictures.player)
+        self.regions = RegionLayer(self.canvas)
+        self.text = CopyText(workspace.text, self.canvas.scene(), self)
+        self.slideshow = Slideshow(self._advance, pictures.player, self)
+        self.menu = ViewerMenu(self, grid, commands, self._file)
+        self.bar = QWidget()
+        self._add_controls()
+        self.setLayout(layout := column(row(self.canvas, self.details, gap=0), self.bar, gap=0))
+        self.full_screen = FullScreen(self.canvas, self.bar, layout)
+        self.setGeometry(grid.window().geometry())
         self.regions.clicked.connect(self._point)
         self.regions.search_wanted.connect(self._search_for_part)
-        self.text = CopyText(text, self.canvas.scene(), self)
-        self.path = ElidedLabel("hint", Qt.TextElideMode.ElideMiddle)
-        self._answers = {}
-        for answer, title, key in (
-            (Answer.YES, "Yes", "Y"),
-            (Answer.NO, "No", "N"),
-            (Answer.UNSURE, "Not sure", "U"),
-        ):
-            made = self._answers[answer] = button(
-                title, partial(self._mark, answer), name=f"{title} ({key})"
-            )
-            made.setIcon(icon(answer.name.lower(), getattr(colours(), answer.name.lower())))
-            made.setCheckable(True)
-            QShortcut(QKeySequence(key), self, partial(self._mark, answer, move_on=True))
-        keys: dict[str, Callable[[], object]] = {
-            "Left": partial(self._step, -1),
-            "Right": partial(self._step, 1),
-            "Space": self.reject,
-            "+": partial(self.canvas.zoom_by, 1.5),
-            "=": partial(self.canvas.zoom_by, 1.5),
-            "-": partial(self.canvas.zoom_by, 1 / 1.5),
-            "Shift+A": albums.button.showMenu,
-            "Z": self.canvas.toggle_zoom,
-            "W": self.regions.toggle.click,
-        }
-        for key, act in keys.items():
-            QShortcut(QKeySequence(key), self, act)
-        back = button("", partial(self._step, -1), "quiet", "previous", "Previous photo (Left)")
-        on = button("", partial(self._step, 1), "quiet", "next", "Next photo (Right)")
-        about = column(
-            row(self.name, albums, STRETCH, gap=14),
-            self.facts,
-            row(self.details, self.path, STRETCH, gap=14),
-            gap=2,
-        )
-        close = button("Close", self.reject, name="Close (Space)")
-        bar = row(
-            about,
-            self.text,
-            albums.button,
-            *self._answers.values(),
-            back,
-            self.position,
-            on,
-            close,
-            margins=(16, 10, 16, 10),
-        )
-        self.setLayout(column(self.canvas, self.controls, bar, gap=0))
-        self.setGeometry(grid.window().geometry())
+        self.details.summarised.connect(self.summary.setText)
         self.canvas.zoomed_in.connect(lambda: pictures.load_original(self._sample, _ZOOMED_SIDE))
+        self.canvas.clicked.connect(self.controls.toggle)
+        self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.canvas.customContextMenuRequested.connect(
+            lambda point: self.menu.popup(self.canvas.mapToGlobal(point))
+        )
+        self.full_screen.changed.connect(self._show_mode)
+        self.slideshow.changed.connect(self._show_mode)
         pictures.loaded.connect(self._show)
         pictures.player.pictured.connect(self.canvas.show_image)
-        self.canvas.clicked.connect(self.controls.toggle)
-        pictures.player.failed.connect(self.details.setText)
+        pictures.player.failed.connect(self.problem.setText)
+        workspace.favourites.changed.connect(self._show_answer)
+        self.finished.connect(self.slideshow.timer.stop)
         self.finished.connect(pictures.stop)
-        self.finished.connect(text.stop_loading)
+        self.finished.connect(workspace.text.stop_loading)
+        self._show_details(workspace.store.preference("details", False))
         self._step(0)
+
+    def toggle_slideshow(self) -> None:
+        self.full_screen.switch(True)
+        self.slideshow.switch(not self.slideshow.is_on)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Cancel) and self.full_screen.is_on:
+            self.full_screen.switch(False)
+        else:
+            super().keyPressEvent(event)
+
+    def _add_controls(self) -> None:
+        def key(keys: str, act: Callable[[], object]) -> None:
+            QShortcut(QKeySequence(keys), self, act)
+
+        def tool(symbol: str, name: str, keys: str, act: Callable[[], object]) -> QPushButton:
+            key(keys, act)
+            return button("", act, "quiet", symbol, f"{name} ({keys})")
+
+        self._answers = {}
+        for answer, (title, keys) in _ANSWERS.items():
+            made = button(title, partial(self._mark, answer), name=f"{title} ({keys})")
+            made.setIcon(icon(answer.name.lower(), getattr(colours(), answer.name.lower())))
+            made.setCheckable(True)
+            if not (self._grid.asks or "yes" in self._grid.buttons):  # Nothing is being sought.
+                made.hide()
+            key(keys, partial(self._mark, answer, move_on=True))
+            self._answers[answer] = made
+        albums = AlbumMenu(self._workspace, self._samples, self)
+        self.menu.insertMenu(self.menu.actions()[0], albums)
+        key("Shift+A", lambda: albums.popup(self.mapToGlobal(self.rect().center())))
+        for keys, factor in (("+", 1.5), ("=", 1.5), ("-", 1 / 1.5)):
+            key(keys, partial(self.canvas.zoom_by, factor))
+        key("Z", self.canvas.toggle_zoom)
+        key("W", self.regions.toggle.click)
+        key("Space", lambda: self.toggle_slideshow() if self.full_screen.is_on else self.reject())
+        favour = self._workspace.favourites.toggle
+        self._heart = tool("heart", "Favourite", ".", lambda: favour(self._samples()))
+        self._play = tool("play", "Slideshow", "Shift+Space", self.toggle_slideshow)
+        self._info = tool("info", "Details", "I", self._toggle_details)
+        self._info.setCheckable(True)
+        more = button("", lambda: None, "quiet", "more", "More actions")
+        more.clicked.connect(lambda: self.menu.popup(more.mapToGlobal(more.rect().topLeft())))
+        tools = row(
+            self._heart,
+            self._info,
+            self._play,
+            tool("expand", "Full screen", "F11", self._toggle_full_screen),
+            more,
+            gap=0,
+        )
+        bar = row(
+            column(
+                row(self.name, self.problem, STRETCH, gap=14), row(self.summary, STRETCH), gap=0
+            ),
+            self.text,
+            *self._answers.values(),
+            tools,
+            tool("previous", "Previous photo", "Left", partial(self._step, -1)),
+            self.position,
+            tool("next", "Next photo", "Right", partial(self._step, 1)),
+            button("Close", self.reject, name="Close (Space)"),
+            margins=(16, 6, 16, 6),
+        )
+        self.bar.setLayout(column(self.controls, bar, gap=0))
+
+    def _file(self) -> int:
+        return int(self._tiles.photos.file[self._tiles.rows[self._tile]])
+
+    def _samples(self) -> list[Sample]:
+        return self._tiles.samples(self._tiles.rows_in(np.array([self._tile])))
+
+    def _toggle_full_screen(self) -> None:
+        self.full_screen.switch(not self.full_screen.is_on)
+
+    def _toggle_details(self) -> None:
+        self._workspace.store.prefer("details", self.details.isHidden())
+        self._show_details(self.details.isHidden())
+
+    def _show_details(self, is_shown: bool) -> None:
+        self.details.setVisible(is_shown)
+        self._info.setChecked(is_shown)
+
+    def _show_mode(self) -> None:
+        is_full = self.full_screen.is_on
+        if self.slideshow.is_on and not is_full:
+            self.slideshow.switch(False)
+        self._play.setIcon(icon("pause" if self.slideshow.is_on else "play"))
+        self.regions.set_away(is_full)
+        self._show_details(not is_full and self._workspace.store.preference("details", False))
+        if is_full and self.controls.isHidden():
+            self._pictures.load_original(self._sample, self._side())
+
+    def _side(self) -> int:
+        height = (self.screen().size() if self.full_screen.is_on else self.size()).height()
+        return int(height * self.devicePixelRatioF())
+
+    def _advance(self) -> bool:
+        """A slideshow of matches ends with them."""
+        if has_next := self._tile + 1 not in (len(self._tiles), self._tiles.line):
+            self._step(1)
+        return has_next
 
     def _step(self, by: int) -> None:
         tiles = self._tiles
@@ -121,24 +186,26 @@ class Viewer(QDialog):
         self._unpointed = self._workspace.search.query
         self.controls.stop()
         self.name.setText(printable(self._sample.path.name))
-        self.path.setText(printable(str(self._sample.path)))
         self.position.setText(f"{tile + 1:,} of {len(tiles):,}")
-        self.details.setText(" ")
-        self.facts.show_file(tiles.photos, int(tiles.rows[tile]))
+        self.problem.clear()
+        self.details.show_file(tiles.photos, int(tiles.rows[tile]))
         self.text.show_file(tiles.photos, int(tiles.rows[tile]))
-        self.albums.show_files(tiles.samples(tiles.rows_in(np.array([tile]))))
-        self.canvas.show_image(QImage())
+        self.slideshow.timer.stop()
         photos, at = tiles.photos, int(tiles.rows[tile])
         tall, is_video = photos.height[at] / max(1, photos.width[at]), photos.video[at]
         self.regions.show_photo(tall, tiles.outline(at), is_still=not is_video)
         self.setWindowTitle("Video" if is_video else "Photo")
         self._pictures.load_regions(self._sample.hash, self.regions.show_regions)
         self._show_answer()
-        self._pictures.load(self._sample, int(self.height() * self.devicePixelRatioF()))
+        if self.slideshow.is_on:  # The last photo stays until this one is sharp.
+            self._pictures.load_original(self._sample, self._side())
+        else:
+            self.canvas.show_image(QImage())
+            self._pictures.load(self._sample, self._side())
 
     def _mark(self, answer: Answer, *, move_on: bool = False) -> None:
         is_taken_back = not move_on and self._grid.answer_of(self._sample.hash) == answer
-        if samples := self._tiles.samples(self._tiles.rows_in(np.array([self._tile]))):
+        if samples := self._samples():
             if answer is Answer.YES and not self.controls.isHidden():
                 samples = [replace(each, time=self.controls.moment) for each in samples]
             self._grid.marked.emit(samples, None if is_taken_back else answer)
@@ -162,6 +229,11 @@ class Viewer(QDialog):
 
     def _show_answer(self) -> None:
         self.regions.show_pointed(self._grid.box_of(self._sample.hash))
+        is_favourite = self._workspace.favourites.holds(self._sample.hash)
+        self._heart.setIcon(
+            icon("heart", colours().no, filled=True) if is_favourite else icon("heart")
+        )
+        self._heart.setAccessibleDescription("A favourite" * is_favourite)
         for answer, made in self._answers.items():
             made.setChecked(self._grid.answer_of(self._sample.hash) == answer)
 
@@ -169,76 +241,9 @@ class Viewer(QDialog):
         if not self.controls.isHidden():
             return
         self.canvas.show_image(picture.image)
-        parts = []
-        if info := picture.info:
-            parts += [info.camera, f"{info.width:,} × {info.height:,}"]
-            if info.duration is None:
-                parts.append(info.format)
-            elif picture.file_bytes:
-                matches = self._tiles.matching_times(self._tile)
-                self.controls.play(self._sample, info.duration, matches)
-        if size := picture.file_bytes:
-            parts.append(
-                QLocale().formattedDataSize(size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
-            )
-        self.details.setText(printable("  ·  ".join(filter(None, [*parts, picture.problem]))))
-
-
-class Canvas(QGraphicsView):
-    """The picture is always one unit wide, so a sharper one can replace it without moving."""
-
-    zoomed_in = Signal()
-    clicked = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.zoom = 1.0
-        self.picture = QGraphicsPixmapItem()
-        self.picture.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
-        self.picture.setShapeMode(QGraphicsPixmapItem.ShapeMode.BoundingRectShape)
-        self.setScene(QGraphicsScene(self))
-        self.scene().addItem(self.picture)
-        self.setBackgroundBrush(QColor("#101114"))
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
-        self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorUnderMouse)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setAccessibleName("The photo")
-
-    def show_image(self, image: QImage) -> None:
-        self.picture.setPixmap(QPixmap.fromImage(image))
-        if image.isNull():
-            self.zoom = 1
-            return
-        self.picture.setScale(1 / image.width())
-        self.setSceneRect(QRectF(0, 0, 1, image.height() / image.width()))
-        self._fit()
-
-    def zoom_by(self, factor: float) -> None:
-        before, self.zoom = self.zoom, min(max(1, self.zoom * factor), _MOST_ZOOM)
-        self._fit()
-        if before == 1 < self.zoom:
-            self.zoomed_in.emit()
-
-    def toggle_zoom(self) -> None:
-        self.zoom_by(3 if self.zoom == 1 else 0)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom_by(1.002 ** event.angleDelta().y())
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        if self.zoom == 1:  # Else it was a drag.
-            self.clicked.emit()
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.toggle_zoom()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
-
-    def _fit(self) -> None:
-        if tall := self.sceneRect().height():
-            scale = self.zoom * min(self.viewport().width(), self.viewport().height() / tall)
-            self.setTransform(QTransform.fromScale(scale, scale))
+        self.details.show_picture(picture)
+        self.problem.setText(printable(picture.problem))
+        self.slideshow.note_shown()
+        if picture.info and picture.info.duration is not None and picture.file_bytes:
+            matches = self._tiles.matching_times(self._tile)
+            self.controls.play(self._sample, picture.info.duration, matches)
