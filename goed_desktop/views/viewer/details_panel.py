@@ -81,6 +81,8 @@ class DetailsPanel(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         workspace.albums.changed.connect(self._show_own)
+        workspace.people.edited.connect(self._show_own)
+        workspace.people.loaded.connect(self._show_own)
 
     def show_file(self, photos: Photos, row: int) -> None:
         self._hash = int(photos.hash[row])
@@ -116,9 +118,12 @@ class DetailsPanel(QScrollArea):
 
     def _show_own(self) -> None:
         """What the user can change while the photo is open."""
-        albums = self._workspace.albums.all
+        albums, people = self._workspace.albums.all, self._workspace.people.now
         self.albums.say(", ".join(album.name for album in albums if album.holds([self._hash])))
         names = {name.casefold(): name for name in self._details.texts(Field.PERSON)}
+        for seen in people.in_file(self._hash) if people else ():
+            if seen.person and (name := seen.person.name):
+                names.setdefault(name.casefold(), name + "?" * (not seen.is_confirmed))
         self.people.say(", ".join(names.values()))
 
 

@@ -23,6 +23,7 @@ from goed_desktop.views.theme import colours
 from goed_desktop.views.viewer.canvas import Canvas
 from goed_desktop.views.viewer.copy_text import CopyText
 from goed_desktop.views.viewer.details_panel import DetailsPanel
+from goed_desktop.views.viewer.face_tools import FaceTools
 from goed_desktop.views.viewer.full_screen import FullScreen, Slideshow
 from goed_desktop.views.viewer.menu import ViewerMenu
 from goed_desktop.views.viewer.player_bar import PlayerBar
@@ -47,6 +48,7 @@ class Viewer(QDialog):
         self.details, self.controls = DetailsPanel(workspace, self), PlayerBar(pictures.player)
         self.regions = RegionLayer(self.canvas)
         self.text = CopyText(workspace.text, self.canvas.scene(), self)
+        self.faces = FaceTools(self, self.canvas, workspace)
         self.slideshow = Slideshow(self._advance, pictures.player, self)
         self.menu = ViewerMenu(self, grid, commands, self._file)
         self.bar = QWidget()
@@ -130,6 +132,7 @@ class Viewer(QDialog):
                 row(self.name, self.problem, STRETCH, gap=14), row(self.summary, STRETCH), gap=0
             ),
             self.text,
+            self.faces,
             *self._answers.values(),
             tools,
             tool("previous", "Previous photo", "Left", partial(self._step, -1)),
@@ -189,6 +192,7 @@ class Viewer(QDialog):
         self.position.setText(f"{tile + 1:,} of {len(tiles):,}")
         self.problem.clear()
         self.details.show_file(tiles.photos, int(tiles.rows[tile]))
+        self.faces.show_file(tiles.photos, int(tiles.rows[tile]), self._grid, tile)
         self.text.show_file(tiles.photos, int(tiles.rows[tile]))
         self.slideshow.timer.stop()
         photos, at = tiles.photos, int(tiles.rows[tile])
