@@ -71,26 +71,32 @@ def separately(corpus, wanted, queries, answers):
 
 
 def together(corpus, wanted, queries, answers):
-    curve = []
-    for _ in range(answers // ROUND + 1):
+    """Mean F1 by the number of rounds, and the first round after which the page says to stop."""
+    curve, steadiness, stop = [], sorting.Steadiness(), answers // ROUND
+    for step in range(answers // ROUND + 1):
         results = list(sorting.compute(corpus, dict(enumerate(queries)), {}).values())
         curve.append(np.mean(list(map(f1, (r.outcome.is_match for r in results), wanted))))
+        steadiness.note(step * ROUND, [each.outcome for each in results])
+        stop = min(stop, step) if steadiness.is_steady else stop
         for row in results[0].questions.rows[:ROUND]:
             queries = [
                 sorting.answered(q, [Sample.at(corpus.photos, row)], Answer(2 - is_wanted[row]))
                 for q, is_wanted in zip(queries, wanted, strict=True)
             ]
-    return np.array(curve)
+    return np.array(curve), stop
 
 
 def main(options):
     curves = {}
     for title, *case in cases(options.data, int(not options.tuning), options.draws):
-        both = separately(*case, 2 * MOST_ANSWERS), together(*case, MOST_ANSWERS)
-        curves.setdefault(title, []).append(both)
+        apart, (joint, stop) = separately(*case, 2 * MOST_ANSWERS), together(*case, MOST_ANSWERS)
+        curves.setdefault(title, []).append((apart, joint, (stop * ROUND, joint[stop])))
     for title, runs in curves.items():
-        apart, joint = (np.mean(each, axis=0) for each in zip(*runs, strict=True))
+        apart, joint, stop = (np.mean(each, axis=0) for each in zip(*runs, strict=True))
         print(f"{title}: F1 {apart[0]:.3f} before any answer")
+        print(
+            f"  told to stop after {stop[0]:.0f} answers at {stop[1]:.3f}; {joint[-1]:.3f} at the end"
+        )
         for answers in sized((60, 120, 240), (30,)):
             goal, reached = apart[answers // ALBUMS // ROUND], joint[answers // 2 // ROUND]
             needed = next((ROUND * n for n, each in enumerate(joint) if each >= goal), "more")

@@ -75,12 +75,15 @@ def compute(
     last: Shown,
     pending: Iterable[int] = (),
     progress: Progress = silent,
+    *,
+    quick: bool = False,
 ) -> Shown:
     """Rank each album, and choose questions for all that go well after the `pending` hashes."""
     outcomes: list[Outcome] = []
     for column, query in albums.items():
         progress("Ranking", len(outcomes), len(albums))
-        outcomes.append(rank(prepare(corpus, query), last.get(column, Results()).outcome))
+        earlier = last.get(column, Results()).outcome
+        outcomes.append(rank(prepare(corpus, query), earlier, quick=quick, progress=progress))
         _ = outcomes[-1].is_match  # Here, and not on the window's thread.
     asked = corpus.photos.by_hash.first(list(pending))
     asked, searches = asked[asked >= 0], [(each.evidence, each.ranking) for each in outcomes]

@@ -168,6 +168,9 @@ def test_marks_and_places_in_albums_pass_to_the_kept_file(save, copies, tmp_path
     assert passed(Query((first,))).answer == Answer.YES
     assert passed(Query((first,)).marked([kept], Answer.NO)).answer == Answer.NO
     assert passed(Query(takes_all=True, scope=Scope(str(tmp_path)))) is None
+    album = Query().keeping([first]).marked([second], Answer.NO)
+    assert with_marks_passed(groups, album).holds(kept.hash) and passed(album) is None
+    assert not with_marks_passed(groups, album.marked([kept], Answer.NO)).holds(kept.hash)
     trip = with_marks_passed(groups, Query(takes_all=True, scope=Scope(str(tmp_path / "sent"))))
     shutil.rmtree(tmp_path / "sent")
     assert [match.path for match in Library(tmp_path, "moments").resume(trip).matches()] == [

@@ -69,11 +69,13 @@ def ranked(
             done[album] = Ranking(library, query)
             if query.suggests and not query.is_list:
                 with suppress(UserError):  # It needs features that this library lacks.
-                    done[album] = _ranking(store, album, index, done[album], indexed)
+                    done[album] = _ranking(store, album, index, done[album], indexed, progress)
     return done
 
 
-def _ranking(store: Store, album: int, index: Index, blank: Ranking, indexed: Indexed) -> Ranking:
+def _ranking(
+    store: Store, album: int, index: Index, blank: Ranking, indexed: Indexed, progress: Progress
+) -> Ranking:
     query, entry = blank.query, store.entry(album)
     needs_extras = query.text or query.scope.has_filters
     takes_list = not query.is_exact and (indexed.extras if needs_extras else indexed.features)
@@ -83,7 +85,7 @@ def _ranking(store: Store, album: int, index: Index, blank: Ranking, indexed: In
     prepared = prepare(index.corpus(words=query.has_words), query.followed(moves))
     if prepared.is_empty or not entry:
         return blank
-    outcome = rank(prepared)
+    outcome = rank(prepared, progress=progress)
     if query.is_exact:
         return blank._replace(suggestions=suggested_hashes(outcome, query))
     photos = index.folders.inventory().photos

@@ -200,7 +200,14 @@ class SortingModel(SessionModel):
             has_words = any(query.has_words for query in albums.values())
             if not len(corpus := last.corpus if last else index.corpus(words=has_words)):
                 return {}
-            return sorting.compute(corpus, albums, request.last, pending, progress)
+            is_exact = Need.EXACT in request.need
+            shown = sorting.compute(
+                corpus, albums, request.last, pending, progress, quick=not is_exact
+            )
+            if not (is_exact and request.last):
+                return shown
+            asked = next(iter(request.last.values())).questions  # They stay as they were.
+            return {key: replace(each, questions=asked) for key, each in shown.items()}
 
         return job
 

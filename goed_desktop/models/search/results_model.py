@@ -158,7 +158,9 @@ class ResultsModel(SessionModel):
         self.failed.emit(message)
 
 
-def _answer(request: Request, query: Query, index: Index, library: Snapshot, _: Progress) -> Shown:
+def _answer(
+    request: Request, query: Query, index: Index, library: Snapshot, progress: Progress
+) -> Shown:
     how, last = request.arrangement, request.last.get(_SEARCH, Results())
     is_gallery = how.show is Show.ALBUM and query.is_exact
     if query.is_empty and not is_gallery:
@@ -177,7 +179,7 @@ def _answer(request: Request, query: Query, index: Index, library: Snapshot, _: 
     are_gone = len(corpus) and (corpus.photos.by_hash.first(list(query.questions)) < 0).all()
     if are_gone and (library.complete or not query.questions):
         query = query.next_round()
-    results = compute(corpus, query, last, request.need)
+    results = compute(corpus, query, last, request.need, progress)
     results = replace(results, new=suggested_hashes(results.outcome, query))
     if is_gallery:
         results = gallery(results, query, corpus, library.inventory.photos, how)
