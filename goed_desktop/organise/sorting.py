@@ -23,7 +23,7 @@ from goed_desktop.search.session import Shown
 
 FEWEST_ALBUMS, MOST_ALBUMS = 2, 9
 QUESTIONS = 8
-RECENT, _FEW = 10, 0.05
+RECENT, _FEW = 20, 0.05
 """Sorting is done when so many answers have moved at most this share of the sorted photos."""
 
 

@@ -39,3 +39,18 @@ def test_the_method_of_an_album_does_not_change_the_questions(corpus, album):
     queries = [Query((Sample.of(album / kind / "00.jpg"),)) for kind in ("boats", "fields")]
     others = [replace(query, method="rocchio") for query in queries]
     assert np.array_equal(ask(corpus, queries).rows, ask(corpus, others).rows)
+
+
+def test_sorting_is_steady_once_answers_stop_moving_other_photos(corpus, album):
+    def outcomes(*kinds):
+        albums = {kind: Query((Sample.of(album / kind / "00.jpg"),)) for kind in kinds}
+        return [each.outcome for each in sorting.compute(corpus, albums, {}).values()]
+
+    steadiness, first, second = sorting.Steadiness(), outcomes("boats"), outcomes("fields")
+    said = []
+    for answers, now in (0, first), (19, first), (20, second), (39, second), (40, second):
+        steadiness.note(answers, now)
+        said.append(steadiness.is_steady)
+    assert said == [False, False, False, False, True]
+    steadiness.note(10, second)  # Answers were undone.
+    assert not steadiness.is_steady
