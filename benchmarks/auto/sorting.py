@@ -94,9 +94,7 @@ def main(options):
     for title, runs in curves.items():
         apart, joint, stop = (np.mean(each, axis=0) for each in zip(*runs, strict=True))
         print(f"{title}: F1 {apart[0]:.3f} before any answer")
-        print(
-            f"  told to stop after {stop[0]:.0f} answers at {stop[1]:.3f}; {joint[-1]:.3f} at the end"
-        )
+        print(f"  stop after {stop[0]:.0f} answers, at {stop[1]:.3f}; {joint[-1]:.3f} at the end")
         for answers in sized((60, 120, 240), (30,)):
             goal, reached = apart[answers // ALBUMS // ROUND], joint[answers // 2 // ROUND]
             needed = next((ROUND * n for n, each in enumerate(joint) if each >= goal), "more")

@@ -1,5 +1,7 @@
 """What an album holds in one library, and what it suggests. Only suggestions need a ranking."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from goed_desktop.arrays import Ints
@@ -29,6 +31,17 @@ def members(photos: Photos, query: Query) -> Tiles:
     videos = np.flatnonzero(photos.video[rows])
     times = {int(rows[each]): held[places[each]].time for each in videos}
     return Tiles(photos, rows, times={row: at for row, at in times.items() if at is not None})
+
+
+def astray(photos: Photos, query: Query) -> Query:
+    """With only those members that are not where they were: a long list is slow to follow."""
+
+    def is_in_place(member: Sample) -> bool:
+        row = photos.row_of(member.path)
+        return row is not None and photos.hash[row] == member.hash and not photos.offline[row]
+
+    listed = (query.members or {}).items()
+    return replace(query, members={hash: each for hash, each in listed if not is_in_place(each)})
 
 
 def suggested(outcome: Outcome | None, query: Query) -> Ints:

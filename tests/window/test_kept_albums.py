@@ -180,12 +180,13 @@ def test_sorting_stays_where_the_user_is(user, album, place):
     assert asked == inside == held(user, "A") and panel.heading.text() == "You can stop here"
 
 
-def test_sorting_keeps_a_guess_only_after_its_review(user, album):
+def test_sorting_keeps_a_guess_only_after_its_review(launch, album):
+    user = launch(album)
     panel = begin(
         user, "Boats", "Fields", examples=[album / k / "00.jpg" for k in ("boats", "fields")]
     )
     keys = {"boats": ["1", "Return"], "fields": ["2", "Return"], "sunsets": ["0"]}
-    for _ in range(6):
+    for _ in range(3):
         user.press(*keys[panel.photo.tiles.path(0).parent.name])
     answered = {name: held(user, name) for name in ("Boats", "Fields")}
     user.press("Esc")

@@ -23,7 +23,7 @@ from goed_desktop.search.display.results import (
 )
 from goed_desktop.search.display.tiles import Sort
 from goed_desktop.search.index import Index
-from goed_desktop.search.members import members, suggested, suggested_hashes, to_keep
+from goed_desktop.search.members import astray, members, suggested, suggested_hashes, to_keep
 from goed_desktop.search.query.follow import moves_of
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.session import Need, Request, Shown, compute
@@ -168,7 +168,9 @@ def _answer(
         return {} if how.show is Show.ALBUM else {_SEARCH: browse(photos, scope, how.sort)}
     corpus = last.outcome.corpus if last.outcome else index.corpus(words=query.has_words)
     is_anew = not (last.outcome or (is_gallery and request.last))
-    moves = moves_of(query) if library.complete and is_anew else None
+    moves = (
+        moves_of(astray(library.inventory.photos, query)) if library.complete and is_anew else None
+    )
     query = query.followed(moves) if moves else query
     if is_gallery and (query.is_list or not query.suggests):
         results = gallery(

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ from goed_desktop.search.session import Need
 from goed_desktop.storage.store import Store
 
 MOST_EXAMPLES = 200
+_SIGNED_AT_ONCE = 1000
 
 
 class SearchModel(QObject):
@@ -282,12 +284,14 @@ class SearchModel(QObject):
 
     def _sign_new(self) -> None:
         tried, now = self._unsigned, time.time()
-        if new := [s for s in self.query.tracked if not (s.signature or s.hash in tried)]:
+        unsigned = (s for s in self.query.tracked if not (s.signature or s.hash in tried))
+        if new := list(islice(unsigned, _SIGNED_AT_ONCE)):
             self._signer.submit(lambda _: signatures_for(new, now), partial(self._sign, new))
 
     def _sign(self, samples: list[Sample], moves: Moves) -> None:
         self._unsigned |= {sample.hash for sample in samples} - moves.samples.keys()
         self._follow(moves)
+        self._sign_new()
 
 
 def _is_same(one: Sample, other: Sample) -> bool:

@@ -15,6 +15,7 @@ from goed_desktop.search.query.sample import Sample
 from goed_desktop.views.grid.photo_grid import PhotoGrid
 from goed_desktop.views.widgets import STRETCH, ElidedLabel, button, column, row
 
+_TILE_WIDTH = 200
 _ADVICE = "Cross out any that do not belong. The likeliest come first."
 
 
@@ -30,6 +31,7 @@ class ReviewPanel(QWidget):
         self._place = 0
         self.grid = PhotoGrid(workspace.thumbnails, "Photos to review", self._answer_to)
         self.grid.buttons = ("no",)
+        self.grid.set_tile_width(_TILE_WIDTH)
         self.grid.marked.connect(self._mark)
         self.heading, self.hint = ElidedLabel("heading"), ElidedLabel("hint")
         self.keep = button("", self._keep, "primary")
