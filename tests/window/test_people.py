@@ -102,6 +102,7 @@ def test_a_click_and_a_name_lead_to_all_their_photos(user):
     assert user.notice.startswith("<b>Ben</b> & co is in 3 photos.")
     user.push("Show photos")
     assert user.window.page.isVisible() and sorted(files(user.results)) == [3, 4, 5]
+    assert all(user.window.commands[each].isEnabled() for each in ("save", "copy_to"))
 
     user.press("Ctrl+5")
     user.click(user.tab.overview.grid, 0)

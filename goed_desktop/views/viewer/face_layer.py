@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsObject, QGraphicsSceneMouseEvent, QGraphicsView
 
@@ -32,7 +32,7 @@ def title_of(seen: Sighting) -> str:
 
 
 class FaceLayer(QGraphicsObject):
-    """Over a picture that is one unit wide. Faces show while the pointer is on the view."""
+    """Over a picture that is one unit wide. Faces show while the pointer moves, or is on one."""
 
     clicked = Signal(object, QPoint)
     """A `Sighting`, and where on the screen."""
@@ -48,6 +48,9 @@ class FaceLayer(QGraphicsObject):
         self.box: QRectF | None = None
         """The one that is being placed."""
         self._pointer: QPointF | None = None
+        self._moving = QTimer(self, singleShot=True, interval=2500)
+        self._moving.timeout.connect(self.update)
+        self.setAcceptedMouseButtons(Qt.MouseButton.LeftButton)
         self.setZValue(2)
         view.scene().addItem(self)
         view.installEventFilter(self)
@@ -94,9 +97,10 @@ class FaceLayer(QGraphicsObject):
             _paint_face(painter, to_pixels.mapRect(self.box), "", is_lit=True)
             return
         pointed = self._face_at(self._pointer) if self._pointer else None
+        is_moving = self._pointer and self._moving.isActive()
         for seen in sorted(self.faces, key=lambda each: each is pointed):
             is_lit = seen is pointed or seen.face.key == self.lit
-            if is_lit or (self._pointer and not (seen.person and seen.person.hidden)):
+            if is_lit or (is_moving and not (seen.person and seen.person.hidden)):
                 title = title_of(seen) if is_lit or (seen.person and seen.person.name) else ""
                 _paint_face(painter, to_pixels.mapRect(self.rect_of(seen)), title, is_lit=is_lit)
 
@@ -120,10 +124,12 @@ class FaceLayer(QGraphicsObject):
             self.start_box()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Leave or isinstance(event, QMouseEvent):
-            is_over = isinstance(event, QMouseEvent) and watched is not self._view
-            point = event.position().toPoint() if isinstance(event, QMouseEvent) else QPoint()
-            self._pointer = self._view.mapToScene(point) if is_over else None
+        if event.type() == QEvent.Type.Leave:
+            self._pointer = None
+            self.update()
+        elif isinstance(event, QMouseEvent):
+            self._pointer = self._view.mapToScene(event.position().toPoint())
+            self._moving.start()
             self.update()
         elif isinstance(event, QKeyEvent) and self.box is not None:
             event.accept()  # Or the viewer's own shortcuts would take the keys.
