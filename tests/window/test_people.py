@@ -4,7 +4,8 @@ import shutil
 from contextlib import closing
 
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
 from goed_desktop.base import locations
@@ -237,3 +238,22 @@ def test_another_folder_closes_the_person(user, family, tmp_path):
     user.settle()
     assert user.tab.overview.isVisible() and not covers(user)
     assert user.tab.overview.grid.message.startswith("No faces were found")
+
+
+def test_a_double_click_on_a_cover_still_leads_to_the_name(user):
+    user.click(user.tab.overview.grid, 0)
+    grid = user.tab.person.grid
+    grid.setFocus()
+    point = grid.tile_rect(0).center().toPointF()
+    second = QMouseEvent(QEvent.Type.MouseButtonDblClick, point, point, LEFT, LEFT, NO_KEYS)
+    QApplication.sendEvent(grid.viewport(), second)
+    assert QApplication.focusWidget() is user.tab.person.name and not len(grid.selection)
+
+
+def test_an_undone_merge_takes_its_faces_off_the_page(user):
+    user.pick(user.tab.overview.crowd, "Also those seen once or twice")
+    name(user, 0, "Anna")
+    name(user, 2, "Anna")
+    user.click(user.tab.overview.grid, 0)
+    user.press("Ctrl+Z")
+    assert sorted(files(user.tab.person.grid)) == [1, 2, 3, 4]

@@ -114,7 +114,10 @@ class Sheet:
         return Tiles(faces.photos, files, timeline=headings, times=moments)
 
     def holds(self, people: People, group: Group) -> bool:
-        """Whether it has all that is confirmed of a group in a later snapshot."""
+        """Whether its tiles, with their answers, still tell who a group is in a later snapshot."""
+        was_confirmed = self.keys[self.people.is_confirmed[self.rows]]
+        if ((group.person or Person()).verdicts(was_confirmed) < 0).any():
+            return False
         rows = people.rows_of(group)
         rows = rows[people.is_confirmed[rows]]
         return bool(np.isin(people.faces.records["key"][rows], self.keys).all())

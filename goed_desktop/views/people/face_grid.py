@@ -4,7 +4,17 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QImage, QKeyEvent, QKeySequence, QLinearGradient, QPainter
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QImage,
+    QKeyEvent,
+    QKeySequence,
+    QLinearGradient,
+    QMouseEvent,
+    QPainter,
+    QShowEvent,
+)
 
 from goed_desktop.arrays import Ints
 from goed_desktop.base.errors import UserError
@@ -34,12 +44,15 @@ class FaceGrid(PhotoGrid):
 
     answered = Signal(object, object)
     """Some tiles, and their `Answer` or None."""
+    clicked_through = Signal()
+    """It has taken the focus from the second half of a double click on the page before."""
 
     def __init__(
         self, workspace: Workspace, commands: Commands, name: str, *, asks: bool = False
     ) -> None:
         super().__init__(workspace.thumbnails, name, self._answer_in_viewer, asks=asks)
         self._portraits, self.is_square = workspace.people.portraits, True
+        self._was_pressed = False
         self.sheet: Sheet | None = None
         self.person: Person | None = None
         """Whom the answers are about, as they are now."""
@@ -120,6 +133,19 @@ class FaceGrid(PhotoGrid):
             self.select(slice(0))
         else:
             super().keyPressEvent(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._was_pressed = False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._was_pressed = True
+        super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._was_pressed:
+            super().mouseDoubleClickEvent(event)
+        else:
+            self.clicked_through.emit()
 
     def _stack_badge(self, tile: int) -> str | None:
         count = self.sheet.faces_in(tile) if self.sheet else 1

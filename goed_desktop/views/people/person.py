@@ -62,6 +62,7 @@ class PersonPanel(QWidget):
         self.grid.keys = {"F2": self._rename, "Return": self.photos_wanted.emit}
         self.grid.keys |= {"C": self._check.click, "S": self._ask_who}
         self.grid.answered.connect(model.answer_faces)
+        self.grid.clicked_through.connect(self.take_focus)
         self.grid.menu_wanted.connect(self._show_menu)
         self.grid.selection_changed.connect(self._show_state)
         model.changed.connect(self._show)

@@ -3,9 +3,9 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from goed_desktop.arrays import Ints
 from goed_desktop.base.text import counted, printable, shortened
@@ -34,6 +34,9 @@ class QuestionsPanel(QWidget):
         self.heading, self.hint, self._cover = label(role="heading"), ElidedLabel("hint"), label()
         self._cover.setFixedSize(56, 56)
         self._cover.setScaledContents(True)
+        self._just_ended = QTimer(
+            self, singleShot=True, interval=QApplication.doubleClickInterval()
+        )
         noes, yeses = partial(self._go_on, Answer.NO), partial(self._go_on, Answer.YES)
         self._noes = button("Rest are no", noes, name="Rest are no (R)")
         self._yeses = button("Rest are yes", yeses, name="Rest are yes (Shift+Y)")
@@ -58,7 +61,10 @@ class QuestionsPanel(QWidget):
         return np.flatnonzero([not self.grid.answer_at(t) for t in range(len(self.grid.tiles))])
 
     def _go_on(self, rest: Answer | None = None) -> None:
+        if self._just_ended.isActive():  # A double click must not answer an unseen round.
+            return
         if rest:
+            self._just_ended.start()
             self._model.answer_round(self._unanswered(), rest)
         if not self._model.next_round():
             self.finished.emit(True)
