@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from goed_desktop.base import locations
@@ -15,6 +16,7 @@ from goed_desktop.storage.roster import read_roster
 from goed_desktop.storage.store import Store
 from goed_desktop.vision.faces import networks
 from tests import faces
+from tests.window.driver import LEFT, NO_KEYS
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
@@ -210,6 +212,50 @@ def test_new_faces_are_unconfirmed_until_their_group_is_answered(user, shared, f
     user.push("Rest are no")
     assert sorted(files(grid)) == [1, 2, 3, 4, 8, 10]
     assert not any(map(grid.label_of, range(6))) and not user.query.marks
+
+
+def test_a_face_is_named_and_found_from_the_viewer(user, family):
+    viewer = view(user, family / "3.jpg")
+    QTest.mouseClick(viewer.canvas.viewport(), LEFT, NO_KEYS, place(viewer, 0.7, 0.5))
+    assert user.dialog() is not viewer
+    user.accept("Ben")
+    assert [each.person and each.person.name for each in viewer.faces.layer.faces] == [None, "Ben"]
+    QTest.mouseClick(viewer.canvas.viewport(), LEFT, NO_KEYS, place(viewer, 0.7, 0.5))
+    choose(user, "All Photos of Ben")
+    assert sorted(files(user.results)) == [3, 4, 5] and not user.query.examples
+
+
+@pytest.mark.parametrize("by_keys", [False, True])
+def test_a_missed_face_is_boxed_by_hand(user, family, by_keys):
+    viewer = view(user, family / "7.jpg")
+    user.press("P")
+    choose(user, "Box a Face")
+    user.activate(viewer)
+    if by_keys:
+        user.press(*["Left"] * 6, "Return")
+    else:
+        canvas, end = viewer.canvas.viewport(), place(viewer, 0.35, 0.6)
+        QTest.mousePress(canvas, LEFT, NO_KEYS, place(viewer, 0.25, 0.4))
+        QTest.mouseMove(canvas, end)
+        QTest.mouseRelease(canvas, LEFT, NO_KEYS, end)
+    user.accept("Dora")
+    [seen] = viewer.faces.layer.faces
+    assert seen.person.name == "Dora" and faces.is_at(seen.face.box, (0.25, 0.4, 0.35, 0.6))
+    assert seen.face.path == family / "7.jpg"
+
+
+def test_names_are_written_only_for_the_photos_shown(user, family):
+    name(user, 1, "Ben")
+    user.press("Ctrl+1")
+    for number in (1, 5):
+        user.click(user.results, family / f"{number}.jpg", keys=CONTROL)
+    user.command("write_names")
+    assert files(user.dialog().grid) == [5] and not list(family.glob("*.xmp"))
+    user.accept()
+    [sidecar] = family.glob("*.xmp")
+    assert sidecar.name.startswith("5") and "<mwg-rs:Name>Ben<" in sidecar.read_text()
+    user.press("Ctrl+Z")
+    assert not list(family.glob("*.xmp"))
 
 
 def test_erasing_leaves_nothing_even_while_faces_are_being_found(user, shared, family):

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +10,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from goed_desktop import actions
-from goed_desktop.actions import ActionResult, Preview
+from goed_desktop.actions import ActionResult, Preview, Runner
+from goed_desktop.actions.names import named_among, write_names
+from goed_desktop.base.errors import UserError
 from goed_desktop.base.progress import Progress
 from goed_desktop.base.text import counted, printable
 from goed_desktop.models.search.target import Action, Target
@@ -53,6 +56,7 @@ class FileHandlers:
                 "export_list": lambda: self._list(".txt", target()),
                 "keyword": lambda: self._write_keyword(target()),
                 "set_date": lambda: self._preview(selected(), self._ask_date),
+                "write_names": lambda: self.write_names(target()),
                 "move_to": lambda: self._move(selected()),
                 "trash": lambda: self.trash(selected()),
             }
@@ -124,6 +128,21 @@ class FileHandlers:
     def _ask_date(self, target: Target, seen: Preview) -> None:
         fields, question = date.DateFields(target), f"Change the date of {target}"
         self._ask(target, seen, question, date.NOTES, "Change Date", fields.action, fields)
+
+    def write_names(self, target: Target) -> None:
+        if not (people := self._workspace.people.now):
+            raise UserError("Nobody has a name yet: start in the People tab")
+        target = replace(target, rows=named_among(people, target.photos, target.rows))
+
+        def action(runner: Runner, paths: list[Path]) -> ActionResult:
+            return write_names(runner, people, paths)
+
+        def ask(target: Target, seen: Preview) -> None:
+            question = f"Write the confirmed names in {target}?"
+            notes = f"Each person gets a keyword and a face region. {_KEYWORD_NOTES}"
+            self._ask(target, seen, question, notes, "Write", lambda: action)
+
+        self._preview(target, ask)
 
     def _preview(
         self, target: Target, ask: Callable[[Target, Preview], None], links: Sequence[str] = ()

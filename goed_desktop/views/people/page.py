@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QStackedWidget
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QStackedWidget
 from goed_desktop.base.text import counted
 from goed_desktop.library.faces.table import Face
 from goed_desktop.models.people.one_person import OnePerson
+from goed_desktop.models.search.target import Target
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.organise.people.people import Group
 from goed_desktop.views.commands import Commands
@@ -52,6 +54,7 @@ class PeoplePage(QStackedWidget):
         self.person.named.connect(partial(self._ask, self.overview))
         self.person.check_wanted.connect(partial(self._ask, self.person))
         self.person.photos_wanted.connect(lambda: self._show_photos(model.group))
+        self.person.sidecars_wanted.connect(self._write_names)
         self.questions.finished.connect(self._end_questions)
         commands.handle({"stop_faces": self._people.switch.turn_off, "erase_faces": self._erase})
         self._people.switch.changed.connect(self._follow)
@@ -74,7 +77,7 @@ class PeoplePage(QStackedWidget):
     def _follow(self) -> None:
         """Leave a page whose subject has gone, by an undo or with its folder."""
         is_on, group = self._people.switch.is_on, self.model.group
-        self._commands.enable(is_on, "stop_faces")
+        self._commands.enable(is_on, "stop_faces", "write_names")
         if not is_on:
             self._turn_to(self.invitation)
         elif self._page is self.invitation or not group:
@@ -125,6 +128,12 @@ class PeoplePage(QStackedWidget):
         search = self._workspace.search
         search.start(search.query.blank(scope=self._people.scope_of(group)), group.name or "")
         self._commands["show_search"].trigger()
+
+    def _write_names(self) -> None:
+        if (people := self._people.now) and (group := self.model.group):
+            hashes = np.unique(people.faces.records["hash"][people.rows_of(group)])
+            photos = people.faces.photos
+            self._files.write_names(Target(photos, photos.by_hash.find(hashes)[0]))
 
     def _erase(self) -> None:
         confirm(self.window(), "Erase all face data?", _ERASING, "Erase", self._people.erase)

@@ -166,6 +166,7 @@ class Viewer(QDialog):
             self.slideshow.switch(False)
         self._play.setIcon(icon("pause" if self.slideshow.is_on else "play"))
         self.regions.set_away(is_full)
+        self.faces.layer.setVisible(not self.slideshow.is_on)
         self._show_details(not is_full and self._workspace.store.preference("details", False))
         if is_full and self.controls.isHidden():
             self._pictures.load_original(self._sample, self._side())
