@@ -55,6 +55,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     command = import_module(f"{__name__}.{name}")
     command.add_arguments(parser)
+    if "--query" in words[:-1]:  # Its text may start with a minus sign, as an option does.
+        at = words.index("--query")
+        words = [*words[:at], f"--query={words[at + 1]}", *words[at + 2 :]]
     try:
         command.run(parser.parse_args(words))
         if sys.stdout:

@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         add(
             f"--{name}", action="append", default=[], metavar="PHOTO", help=f"{meaning}; repeatable"
         )
+    add("--query", metavar="TEXT", help="anything that can be typed in the window's search box")
     add("--text", metavar="WORDS", help="what to find; the first use downloads a model of 1.5 GB")
     add("--avoid", metavar="WORDS", help="what not to find")
     add("--quick", action="store_true", help="answer before all photos are indexed for words")
@@ -67,6 +68,7 @@ def count(text: str) -> int:
 def run(args: argparse.Namespace) -> None:
     from goed_desktop.api import Library
     from goed_desktop.cli.saved import saved_query
+    from goed_desktop.search.box.nothing import why_nothing
     from goed_desktop.search.query.query import Query
 
     library = Library(args.folders, args.features, args.exclude)
@@ -77,6 +79,7 @@ def run(args: argparse.Namespace) -> None:
         if not (saved.is_list or (args.matches and saved.is_exact)):
             saved = replace(saved, scope=replace(saved.scope, folder=None))
         query = _query(args, saved)
+        query = query if args.query is None else library.read(args.query, query, progress)
         search = library.resume(query, progress, quick=args.quick)
     search.aim([*args.yes, *args.no])
     if skipped := library.inventory().skipped:
@@ -94,7 +97,7 @@ def run(args: argparse.Namespace) -> None:
         if not results:
             print("No photo of this album is here, or passes these filters", file=sys.stderr)
     elif not query.scope.allows(photos).any():
-        print("No photo passes these filters", file=sys.stderr)
+        print(why_nothing(query.scope, photos).replace("\n", ". "), file=sys.stderr)
     elif args.matches and not query.is_empty and search.outcome().absent:
         print("This library does not seem to hold anything like that", file=sys.stderr)
     if search.estimated:
@@ -152,8 +155,10 @@ def _query(args: argparse.Namespace, query: "Query") -> "Query":
         scope=replace(query.scope, **filters),
         members=None if like or args.text or args.avoid else query.members,  # Another search.
     )
-    if query.is_empty and not (query.scope.has_filters or (query.is_exact and args.matches)):
+    is_given = args.query is not None or (query.is_exact and args.matches)
+    if query.is_empty and not (query.scope.has_filters or is_given):
         raise UserError(
-            "Nothing to search for: give --like PHOTO, --text WORDS, --saved NAME or a filter"
+            "Nothing to search for: give --like PHOTO, --text WORDS, --query TEXT, --saved NAME "
+            "or a filter"
         )
     return query

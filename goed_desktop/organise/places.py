@@ -23,7 +23,7 @@ class Place(NamedTuple):
 def countries_of(photos: Photos) -> list[Place]:
     """Those with the most photos first, and their towns likewise."""
     finder = photos.finder
-    index, counts = finder.index, finder.index.counts(finder.term_sets[~photos.offline])
+    index, counts = finder.index, finder.places.counts(~photos.offline)
     towns: defaultdict[int, set[int]] = defaultdict(set)
     # Files with the same terms are in the same places, so one of them can tell.
     for row in np.unique(finder.term_sets, return_index=True)[1].tolist():

@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from goed_desktop import Library, Scope, UserError
+from goed_desktop.library.faces import names
 from goed_desktop.search.box.chips import with_chips
 from goed_desktop.search.box.nothing import why_nothing
 from goed_desktop.search.box.parser import parse
@@ -155,6 +156,21 @@ def test_no_text_is_more_than_a_mistake(known, text):
         scope_of(text, known).allows(known.photos)
     except UserError as error:
         assert "“Or”" in str(error)
+
+
+def test_people_who_are_known_by_their_faces_are_chips_too(known):
+    hashes, nobody = known.photos.hash, known.photos.hash[:0]
+    zoe, other = (
+        names.Appearances(name, hashes[rows], nobody, nobody)
+        for name, rows in (("Zoë Lee", [0, 1, 4]), ("Carl", [4]))
+    )
+    names.publish({1: zoe, 2: other}, [1, 2], known.photos.by_hash)
+    for typed, expected in {"zoe and Anna": "ab", "Zoe without Carl": "ab", "Carl": "de"}.items():
+        assert found(typed, known) == expected
+    assert [suggest(typed, known)[0][1:4] for typed in ("zo", "car")] == [
+        ("Zoë Lee", "Person", 3),
+        ("Carl", "Person", 2),
+    ]
 
 
 def test_what_cannot_be_done_is_said(known):

@@ -122,6 +122,29 @@ def test_words_go_to_the_network_and_captions_lead(launch, folder):
     assert user.query.scope == scope and list(chips(user)) == ["Lisbon", "Jun – Aug 2019"]
 
 
+def test_a_chip_can_be_turned_into_its_opposite_and_typing_goes_on(user):
+    box = user.window.query_bar.words
+    user.search_for("Lisbon")
+    choose(user, "Lisbon", "Leave These Out")
+    assert list(chips(user)) == ["not Lisbon"] and len(names(user)) == 3
+    user.type("2012")
+    QTest.keyClick(box, Qt.Key.Key_Return)
+    user.type("Seattle")  # Before the first has been read.
+    user.settle()
+    assert box.text() == "Seattle" and box.hasFocus() and len(names(user)) == 2
+    user.press("Return", "Return")
+    assert names(user) == ["IMG_1234.jpg"] and user.results.hasFocus()
+
+
+def test_a_folder_is_offered_beside_an_everyday_word(launch, folder):
+    photo(folder / "Wedding" / "cake.jpg", seed=8)
+    user = launch(folder)
+    user.search_for("wedding")
+    assert user.query.text == "wedding" and len(names(user)) == 6
+    user.push("In the folder “wedding” (1)")
+    assert names(user) == ["cake.jpg"] and list(chips(user)) == ["wedding"]
+
+
 def test_tagged_photos_seed_a_search(user):
     user.search_for("Anna")
     choose(user, "Anna", "More Like")

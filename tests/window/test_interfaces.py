@@ -54,7 +54,7 @@ def agreed(launch, folder, tmp_path, capfd):
         albums, found = user.workspace.albums, {}
         user.wait_until(lambda: albums.is_counted)
         counted = {a.name: set(map(a.matches.path, range(a.count))) for a in albums.all}
-        export_albums(user.workspace, albums.all, tmp_path / "out", links=False, with_new=True)
+        export_albums(user.workspace, albums.all, tmp_path / "out", links=False)
         user.settle()
         in_sorting = sorting.compute(user.workspace.library.index.corpus(), searches, {})
         for name, query in searches.items():
@@ -98,3 +98,32 @@ def test_with_words_and_keywords(agreed, folder):
     user.search_for("Regatta")
     by_api = {each.path for each in Library(folder).search(text="Regatta").matches()}
     assert set(user.matches()) == agreed.command("--text", "Regatta") == by_api == found["Regatta"]
+
+
+def test_typed_text_means_the_same_everywhere(launch, agreed, folder, capfd):
+    photo(folder / "Asia Trip 2016" / "a.jpg", kind="sunsets", seed=7, ext_PersonInImage=["Anna"])
+    user, library = launch(folder, features="classic"), Library(folder, "classic")
+    for typed, expected in {
+        "Lisbon or Anna": {"tram.jpg", "quay.jpg", "a.jpg"},
+        "Lisbon, not in the boats folder": {"tram.jpg"},
+        "-Lisbon before 2017": {"a.jpg"},
+        "asia trip without Anna": set(),
+    }.items():
+        user.search_for(typed)
+        shown = set(user.paths(user.results))
+        assert names(shown) == expected
+        assert agreed.command("--features", "classic", "--query", typed) == shown
+        assert {each.path for each in library.search(query=typed).matches()} == shown
+    main(["search", str(folder), "--features", "classic", "--query", typed])
+    assert user.results.message.replace("\n", ". ") in capfd.readouterr().err
+    assert "“not Anna”" in user.results.message
+    assert len(agreed.command("--features", "classic", "--query", "-Lisbon")) > 3
+
+
+def test_typed_words_rank_the_same_everywhere(launch, agreed, folder):
+    user, typed = launch(folder), "stripes outside Lisbon without circles"
+    user.search_for(typed)
+    search = Library(folder).search(query=typed)
+    assert (search.query.text, search.query.avoid) == ("stripes", "circles")
+    assert user.paths(user.results) == [each.path for each in search.results()]
+    assert set(user.matches()) == agreed.command("--query", typed)

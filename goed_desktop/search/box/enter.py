@@ -62,6 +62,7 @@ def added(text: str, start: Query, known: Vocabulary, *, has_network: bool) -> Q
         avoid=", ".join(filter(None, [start.avoid, typed.avoid])),
         scope=holding(start.scope, [*start.scope.chips, *typed.scope.chips]),
         marks={**typed.marks, **start.marks},
+        members=None if typed.text or typed.avoid else start.members,  # Another search.
     )
 
 

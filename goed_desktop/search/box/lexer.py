@@ -36,7 +36,7 @@ def lex(text: str, known: Vocabulary, plain: str) -> list[Token]:
     tokens = tokens_in(text)
     for both in reversed([*_BOTH.finditer(text)]):  # "Photos and videos" leaves nothing out.
         rest = [token for token in tokens if not both.start() <= token.start < both.end()]
-        tokens = sorted([*rest, Token("files", *both.span())], key=lambda token: token.start)
+        tokens = sorted([*rest, Token("photos", *both.span())], key=lambda token: token.start)
 
     def free(run: list[Token]) -> bool:
         return f" {fold(merged(run).text)} " not in f" {fold(plain)} "

@@ -68,9 +68,13 @@ def _is_place(span: Span, name: str, is_country: bool) -> bool:
 
 def _place_without_photos(span: Span) -> Chip | None:
     """In "Lisbon or Rome", Rome is a place even to someone who has never been there."""
-    is_name = span.beside is Kind.PLACE and not is_english(span.text)
-    place = gazetteer().named(span.text, tuple(Level), None) if is_name else None
-    return None if place is None else Chip(Kind.PLACE, gazetteer().names(place)[0])
+    levels = (Level.COUNTRY,) if is_english(span.text) and span.text.islower() else tuple(Level)
+    place = gazetteer().named(span.text, levels, None) if span.beside is Kind.PLACE else None
+    if place is None or (
+        is_english(span.text) and fold(span.text) != fold(gazetteer().names(place)[0])
+    ):
+        return None  # "Car" is the code of a country, and many words are some town's nickname.
+    return Chip(Kind.PLACE, gazetteer().names(place)[0])
 
 
 def _camera(span: Span, known: Vocabulary) -> Chip | None:

@@ -15,6 +15,7 @@ from goed_desktop.base.text import counted, shortened
 from goed_desktop.models.library.index_status import text_read
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.search.box.chips import chips_of
+from goed_desktop.search.box.nothing import why_nothing
 from goed_desktop.search.display.results import Show
 from goed_desktop.search.display.tiles import Sort
 from goed_desktop.search.outcome import Outcome
@@ -338,7 +339,7 @@ class ResultsPanel(QWidget):
             return "Nothing here yet\nDrag photos onto this album in the sidebar."
         if self._model.arrangement.show is not Show.ALL:
             return "None\nChoose All results to go back."
-        return "No photos pass the filters\nRemove one with its ✕."
+        return why_nothing(query.on_any_drive().scope, library.inventory.photos)
 
     def _show_scope(self, scope: Scope) -> None:
         self._scope = scope
