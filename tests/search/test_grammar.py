@@ -86,6 +86,7 @@ def test_chips_find_what_they_say(known):
         "Portugal or Lisbon": "bcd",
         "Portugal outside Lisbon": "d",
         "Anna -Ben": "a",
+        "Lisbon, Portugal or Paris, France": "abc",
         "Anna or Ben in Lisbon": "bc",
         "Paris 2015 or Lisbon 2019": "ac",
         "less than 3 stars before 2020": "cdjk",
@@ -174,7 +175,7 @@ def test_people_who_are_known_by_their_faces_are_chips_too(known):
 
 
 def test_what_cannot_be_done_is_said(known):
-    with pytest.raises(UserError, match="“Anna” and for “cake”"):
+    with pytest.raises(UserError, match="in “Anna or cake” it has one of each"):
         parse("Anna or cake", known)
     with pytest.raises(UserError, match="up to 48 words"):
         parse("dog " * 49, known)

@@ -55,27 +55,23 @@ def sentence(typed: list[Token]) -> Sentence:
         end = stop
     if not kept:
         return Sentence([], merged(typed).text, "")
-    words = [
-        token for run in (*kept, slice(end, len(roles))) for token in _trimmed(tokens, roles, run)
-    ]
+    runs, as_typed = [*kept, slice(end, len(roles))], merged(typed).text
+    words = [token for run in runs for token in _trimmed(tokens, roles, run, as_typed)]
     says_nothing = all(is_filler(t.text) or t.word in AND or t.text in "(),;" for t in words)
     text = "" if says_nothing else merged(words).text
     return Sentence(chips, text, ", ".join(avoided))
 
 
-def _trimmed(tokens: list[Token], roles: str, run: slice) -> list[Token]:
+def _trimmed(tokens: list[Token], roles: str, run: slice, typed: str) -> list[Token]:
     """The words between two clauses, without the "and" or comma that joined them on."""
     start, stop = run.start, run.stop
     while start < stop and roles[start] in "a,)":
         start += 1
     while start < stop and roles[stop - 1] in "a,(":
         stop -= 1
-    for at, is_joint in ((start, start > 0), (stop - 1, stop < len(roles))):
-        if start < stop and roles[at] == "o" and is_joint:
-            sides = (merged(tokens[side]).text for side in (slice(at), slice(at + 1, None)))
-            raise UserError(
-                "“Or” joins two filters or two words, but not one of each. Search for "
-                + " and for ".join(f"“{side}”" for side in sides if side)
-                + " separately, without it"
-            )
+    if start < stop and "o" in roles[start] * (start > 0) + roles[stop - 1] * (stop < len(roles)):
+        raise UserError(
+            f"“Or” joins two filters or two words, but in “{typed}” it has one of each. "
+            "Search for its two sides one at a time"
+        )
     return tokens[start:stop]

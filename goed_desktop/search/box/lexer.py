@@ -26,17 +26,18 @@ RULES = (rules.written, rules.file_name, rules.rating, rules.kind_of_file, rules
 MOST_TOKENS, _LONGEST_SPAN = 48, 10
 _WHEN = (Kind.DATES, Kind.YEARLY)
 _JOINTS = OR | AND | {","}
-_BOTH = re.compile(
-    r"(?i)\b(photos|pictures) (and|or|&) videos\b|\bvideos (and|or|&) (photos|pictures)\b"
-)
+_REWORDED = {
+    r"\b(photos|pictures) (and|or|&) videos\b|\bvideos (and|or|&) (photos|pictures)\b": "photos",
+    r"\b(nobody|no[ -]one)( in (it|them)| around)?\b": "no people",
+    r"\bwithout (anyone|anybody)( in (it|them)| around)?\b": "without people",
+}
 
 
 def lex(text: str, known: Vocabulary, plain: str) -> list[Token]:
-    """Whatever stands in `plain`, or in quotes, stays words."""
+    """Whatever stands in `plain`, stays words, as does all in quotes but a whole name."""
+    for said, meant in _REWORDED.items():
+        text = re.sub(said, meant, text, flags=re.IGNORECASE)
     tokens = tokens_in(text)
-    for both in reversed([*_BOTH.finditer(text)]):  # "Photos and videos" leaves nothing out.
-        rest = [token for token in tokens if not both.start() <= token.start < both.end()]
-        tokens = sorted([*rest, Token("photos", *both.span())], key=lambda token: token.start)
 
     def free(run: list[Token]) -> bool:
         return f" {fold(merged(run).text)} " not in f" {fold(plain)} "
@@ -47,11 +48,13 @@ def lex(text: str, known: Vocabulary, plain: str) -> list[Token]:
         for rule in RULES:
             for start, stop in _runs(tokens):
                 run = tokens[start:stop]
-                is_quoted = rule is not rules.written and any(t.text[0] in QUOTES for t in run)
+                is_whole = rule is rules.written or (rule is names.name and len(run) == 1)
+                is_quoted = not is_whole and any(token.text[0] in QUOTES for token in run)
                 is_open = not (is_quoted or any(token.chip for token in run)) and free(run)
                 if is_open and (chip := rule(_span(tokens, start, stop), known)):
                     tokens[start:stop] = [merged(run, chip)]
         if tokens == before:
+            _join_addresses(tokens, known)
             _read_dates_together(tokens, known)
             _add_folders(tokens, known, free)
     return tokens
@@ -72,6 +75,7 @@ def _runs(tokens: list[Token]) -> Iterator[tuple[int, int]]:
 
 def _span(tokens: list[Token], start: int, stop: int) -> Span:
     before, after, text = tokens[:start][::-1], tokens[stop:], merged(tokens[start:stop]).text
+    text = (text.strip(QUOTES) or text) if stop == start + 1 else text
     lead = next((token.word for token in before if token.word not in ARTICLES), "")
     following = next((token.word for token in after if token.word != "the"), "")
     following = "" if is_glue(following) else following
@@ -92,6 +96,17 @@ def _listed(outwards: list[Token]) -> Kind | None:
     # In "Anna and dog" the dog is a thing to see, but in "Anna or dog" it can only be a keyword.
     is_loose = chip and chip.subject in (Kind.TAG, Kind.MENTIONS) and not between & OR
     return chip.subject if chip and not is_loose else None
+
+
+def _join_addresses(tokens: list[Token], known: Vocabulary) -> None:
+    """ "Paris, France" is one place, and "Paris, Lisbon" are two."""
+    for start, stop in _runs(tokens):
+        run = tokens[start:stop]
+        chips = [token.chip for token in run if token.chip and token.chip.kind is Kind.PLACE]
+        if len(chips) == 2 and len(run) - 2 == sum(token.text == "," for token in run):
+            place = Chip(Kind.PLACE, ", ".join(dict.fromkeys(chip.value for chip in chips)))
+            if place.allows(known.photos).any():
+                tokens[start:stop] = [merged(run, place)]
 
 
 def _read_dates_together(tokens: list[Token], known: Vocabulary) -> None:
@@ -130,9 +145,7 @@ def _add_folders(
     for start, stop in _runs(tokens):
         run, span = tokens[start:stop], _span(tokens, start, stop)
         chips = [token.chip for token in run if token.chip]
-        if span.text[0] in QUOTES or any(
-            c.kind is Kind.FOLDER for chip in chips for c in chip.leaves
-        ):
+        if any(leaf.kind is Kind.FOLDER for chip in chips for leaf in chip.leaves):
             continue
         if not (free(run) and (folder := names.folder(span, known))):
             continue

@@ -7,7 +7,7 @@ Brackets and commas stand for themselves.
 """
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from goed_desktop.search.box.tokens import (
     AND,
@@ -19,6 +19,7 @@ from goed_desktop.search.box.tokens import (
     PHOTOS,
     Token,
     is_filler,
+    is_glue,
     merged,
 )
 from goed_desktop.search.query.chip import Kind
@@ -29,14 +30,16 @@ _SAYINGS = re.compile(  # In which "no" and "not" leave nothing out.
     r"|\b(no|not)( \S+){1,3} (sign|notice|symbol|poster|sticker)\b"
     r"|\b(do|forget me|touch me|say|says|saying|yes or|yes and|why) (no|not)\b"
 )
+_LEADING = LEADS | ARTICLES | PHOTOS | PARTICLES
 _WHERE_OR_WHEN = (Kind.PLACE, Kind.DATES, Kind.YEARLY, Kind.FOLDER)
 _ONE_AT_A_TIME = (*_WHERE_OR_WHEN, Kind.CAMERA, Kind.FORMAT)
 
 
 def cast(typed: list[Token]) -> tuple[list[Token], str]:
     """The tokens that matter, and their roles."""
-    tokens = _without_filler(_with_negations(typed))
-    roles = [_role(tokens, at) for at in range(len(tokens))]
+    typed = _with_negations(typed)
+    tokens, outdoors = _without_filler(typed), _outdoors(typed)
+    roles = ["p" if token in outdoors else _role(tokens, at) for at, token in enumerate(tokens)]
     _read_lists(tokens, roles)
     for at in reversed(range(len(tokens) - 2)):  # A minus sign takes one word only.
         if roles[at : at + 3] == ["n", "w", "w"] and len(tokens[at].text) == 1:
@@ -55,11 +58,25 @@ def _with_negations(typed: list[Token]) -> list[Token]:
     return tokens
 
 
+def _outdoors(tokens: list[Token]) -> list[Token]:
+    """Each "outside" that leaves nothing out, as in "cat outside in Lisbon"."""
+    found = []
+    for at, token in enumerate(tokens):
+        chip = next((each.chip for each in tokens[at + 1 :] if each.word not in ARTICLES), None)
+        follows_word = token.word == "outside" and at and not is_glue(tokens[at - 1].word)
+        kinds = (Kind.PLACE, Kind.FOLDER) if follows_word else _WHERE_OR_WHEN
+        if token.word.startswith(("outside", "away")) and not (chip and chip.subject in kinds):
+            found.append(token)
+    return found
+
+
 def _without_filler(tokens: list[Token]) -> list[Token]:
     """Of "my photos of dogs taken in the USA", "dogs" and the chip remain."""
     if not any(token.chip or NOT.fullmatch(token.word) for token in tokens):
         return tokens
     kept: list[Token] = []
+    filler = takewhile(is_filler, (token.word for token in tokens))
+    opening = [at for at, word in enumerate(filler) if word in PHOTOS | {"me", "find"}]
     for at, token in reversed(list(enumerate(tokens))):
         before_chip = bool(kept and (kept[-1].chip or kept[-1].text == "("))
         before_not = bool(kept and NOT.fullmatch(kept[-1].word)) and token.word in PHOTOS | {
@@ -68,8 +85,9 @@ def _without_filler(tokens: list[Token]) -> list[Token]:
             "are",
         }
         after_chip = at and tokens[at - 1].chip
-        opens = is_filler(*(each.word for each in tokens[: at + 1])) and token.word not in ARTICLES
-        leads_in = before_chip and token.word in LEADS | ARTICLES | PHOTOS | PARTICLES
+        opens = bool(opening) and at <= opening[-1] + (token.word in ("of", "with"))
+        is_thing = token.word in ("shot", "back") and tokens[at + 1 : at + 2] == kept[-1:]
+        leads_in = before_chip and token.word in _LEADING and not is_thing
         trails = after_chip and token.word in PARTICLES | PHOTOS | {"of", "only", "together"}
         if not (opens or leads_in or trails or before_not):
             kept.append(token)
@@ -83,8 +101,6 @@ def _role(tokens: list[Token], at: int) -> str:
     if token.chip or token.text in "(),;":
         return "c" if token.chip else token.text.replace(";", ",")
     if NOT.fullmatch(token.word) and at + 1 < len(tokens):
-        if token.word.startswith(("outside", "away")):  # Not the "cat outside".
-            return "n" if following and following.subject in _WHERE_OR_WHEN else "p"
         line = merged(tokens).word
         place = len(merged(tokens[: at + 1]).word) - 1
         is_saying = any(m.start() <= place < m.end() for m in _SAYINGS.finditer(line))

@@ -123,5 +123,6 @@ def dates(span: Span, known: Vocabulary) -> Chip | None:
         is_date = is_led or is_month or (span.lead == "in" and not is_word)
     else:
         is_holiday = not MONTH_NUMBERS.keys() & re.split(r"\W+", text)
-        is_date = is_led or (span.lead in NEGATING and span.is_all) or not is_holiday
+        is_day = span.lead in NEGATING or text.endswith((" day", " eve"))
+        is_date = is_led or (is_day and span.is_all) or not is_holiday
     return Chip(Kind.YEARLY, period) if is_date else None

@@ -9,6 +9,8 @@ _NUMBERS = {name: str(number) for number, name in enumerate(_COUNTS)} | {
 }
 _SAME = {
     r"(?<=\d)(st|nd|rd|th)\b|['’]|\b(the|of) |,": "",
+    r"^([a-z]+) (\d\d?) ?[-–] ?(\d\d?)\b": r"\2 to \3 \1",
+    r"^(\d\d?)-(\d\d?)(?= [a-z]+ \d{4})": r"\1 to \2",
     r"\bxmas\b": "christmas",
     r"\bnye\b": "new years eve",
     r"\bnew years(?! (eve|day))": "new year",

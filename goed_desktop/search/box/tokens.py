@@ -11,7 +11,7 @@ from goed_desktop.search.query.chip import Chip
 QUOTES = '"“”„«»'
 TOKEN = re.compile(
     rf"[{QUOTES}][^{QUOTES}]+[{QUOTES}]|\d+[年月日년월일]|[{UNSPACED}]|[(),;]"
-    rf"|(?<![^\s(,])[-−!](?=[^\W\d]|\d{{4}}|\d+s|[({QUOTES}])|[^\s(),;、。{UNSPACED}]+"
+    rf"|(?<![^\s(,])[-−!](?=[^\W\d]|\d{{4}}|\d+s|\d[ -]?star|[({QUOTES}])|[^\s(),;、。{UNSPACED}]+"
 )
 PARTICLES = set("のでにと的在")
 ARTICLES = {"the", "my", "our", "a", "an", "any"}

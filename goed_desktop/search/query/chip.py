@@ -148,13 +148,22 @@ def _words(chip: Chip) -> str:
     match chip:
         case Kind.NOT, (Chip(Kind.HAS | Kind.ONLY, what),):
             return f"no {what}"
+        case Kind.NOT, (Chip(Kind.YEARLY, period),):
+            return f"not in {period.yearly_label}"
+        case Kind.NOT, (Chip(Kind.DATES, (None, _) | (_, None) as period),):
+            return str(period.opened("before" if period.since else "after").label)
+        case Kind.NOT, (Chip(Kind.ANY, _) as part,) if " or " in part.words:
+            return f"neither {part.words.replace(' or ', ' nor ')}"
         case Kind.NOT, (part,):
-            return f"not {_words(part)}"
+            return f"not ({part.words})" if part.kind is Kind.ALL else f"not {part.words}"
         case Kind.ANY | Kind.ALL, parts:
             if parts[0].kind is Kind.ALL and parts[-1].kind is Kind.FOLDER:
                 return _words(parts[-1])  # The folder "Lisbon 2019", and all else from then.
             # A name that is a place and a folder too is one thing to the user.
-            names = {name.casefold(): name for name in map(_words, parts)}
+            names: dict[str, str] = {}
+            for part in parts:
+                name = f"({part.words})" if part.kind is Kind.ALL else part.words
+                names.setdefault(name.casefold(), name)
             return (" or " if chip.kind is Kind.ANY else " and ").join(names.values())
         case Kind.DATES, period:
             return str(period.label)
