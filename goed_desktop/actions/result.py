@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 
-from goed_desktop.base.text import photos_and_videos
+from goed_desktop.base.text import counted, photos_and_videos
 from goed_desktop.media.formats import Kind, kind_of_name
 
 
@@ -34,6 +34,8 @@ class ActionResult:
     done: list[tuple[Path, Path]] = field(default_factory=list)
     """Each photo, and where it was copied, linked or moved to; else the photo again."""
     skipped: int = 0
+    repeated: int = 0
+    """Of the skipped, those that are the same as another photo of this action."""
     failed: list[tuple[Path, str]] = field(default_factory=list)
     """Each photo that was left as it was, and why."""
     cancelled: bool = False
@@ -48,6 +50,7 @@ class ActionResult:
         self.done += other.done
         self.failed += other.failed
         self.skipped += other.skipped
+        self.repeated += other.repeated
         self.cancelled |= other.cancelled
         self.unplugged |= other.unplugged
 
@@ -57,8 +60,11 @@ class ActionResult:
         sentence = f"{verb} {photos_and_videos(len(self.done) - videos, videos)}"
         if self.cancelled:
             sentence += " before you cancelled"
-        if self.skipped:
-            sentence += f"; {self.skipped:,} {self.verb.skipped}"
+        if self.repeated:
+            copies = counted(self.repeated, "identical copy", "identical copies")
+            sentence += f", leaving out {copies}"
+        if skipped := self.skipped - self.repeated:
+            sentence += f"; {skipped:,} {self.verb.skipped}"
         if self.failed:
             reasons = {reason for _, reason in self.failed}
             why = f" ({reasons.pop()})" if len(reasons) == 1 else ""

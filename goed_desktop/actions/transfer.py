@@ -97,9 +97,11 @@ class MovePlanner:
 
 def _export(runner: Runner, verb: Verb, paths: Iterable[Path], folder: Path) -> ActionResult:
     sidecars, destination = Sidecars(), Destination(folder, links_count=verb is Verb.LINK)
+    found: dict[Path, Path] = {}
 
     def plan(photos: list[Path]) -> Change:
         there = {photo: copy for photo in photos if (copy := destination.copy_of(photo))}
+        found.update(there)
         targets: Targets = {}
         for photo, copy in there.items():  # It may have gained a companion since.
             if copy.suffix == photo.suffix:
@@ -116,7 +118,10 @@ def _export(runner: Runner, verb: Verb, paths: Iterable[Path], folder: Path) -> 
                 )
         return Change(new, [*steps, *picasa_steps(new, targets)], targets)
 
-    return runner.run(verb, "", _in_turn(paths), plan)
+    result = runner.run(verb, "", _in_turn(paths), plan)
+    made, failed = {target for _, target in result.done}, dict(result.failed)
+    result.repeated = sum(copy in made and photo not in failed for photo, copy in found.items())
+    return result
 
 
 def _in_turn(paths: Iterable[Path]) -> list[list[Path]]:

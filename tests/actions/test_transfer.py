@@ -180,6 +180,15 @@ def test_undo_brings_a_later_sidecar_but_leaves_a_replaced_photo(do, make, tree,
 
 
 @pytest.mark.parametrize("action", [copy_photos, link_photos])
+def test_a_first_export_does_not_say_that_a_twin_was_there_already(action, do, make, tmp_path):
+    photo, twin = make("x/a.jpg", "y/b.jpg")
+    twin.write_bytes(photo.read_bytes())
+    summary = do(action, [photo, twin], tmp_path / "out").summary()
+    assert summary.endswith(" 1 photo, leaving out 1 identical copy.")
+    assert do(action, [photo, twin], tmp_path / "out").summary().endswith("; 2 already there.")
+
+
+@pytest.mark.parametrize("action", [copy_photos, link_photos])
 def test_a_second_export_only_tops_up(action, do, make, tree, tmp_path):
     *photos, _, _ = make("x/a.jpg", "y/a.jpg", "z/a.jpg", "y/a.jpg.xmp", "out/a.jpg")
     do(action, photos, out := tmp_path / "out")
