@@ -80,7 +80,7 @@ MENUS: dict[str, list[Command | None]] = {
         _anywhere("filter", "Filter…", "Ctrl+Shift+F"),
         _in_grid("around", "Show the Photos Around This One", "A"),
         _in_grid("near", "Only Photos Taken Near This", "G"),
-        _anywhere("method_settings", "Method Settings…"),
+        _anywhere("method_settings", "Search Settings…"),
         None,
         _anywhere("save", "Save as Album…", "Ctrl+S"),
         _anywhere("close_search", "Close Search", "Ctrl+W"),

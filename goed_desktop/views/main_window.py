@@ -199,7 +199,7 @@ class MainWindow(QMainWindow):
             self.clean_up.search_started.connect(self.commands["show_search"].trigger)
             self._pages.addWidget(self.clean_up)
         self._pages.setCurrentWidget(self._current_page())
-        self.query_bar.show_method(not index)  # Each column of Compare has its own.
+        self.query_bar.show_settings(not index)  # Each column of Compare has its own.
         self._show_sidebar()
         self._focus_page()
 

@@ -24,6 +24,16 @@ def answers(user):
     return {mark.sample.path: mark.answer for mark in user.query.marks.values()}
 
 
+def choose_method(user, name):
+    user.push("Search Settings")
+    methods = user.dialog().methods
+    item = methods.topLevelItem(list(METHODS).index(name))
+    assert item.text(1) == METHODS[name].summary
+    QTest.mouseClick(methods.viewport(), LEFT, pos=methods.visualItemRect(item).center())
+    assert tuple(user.dialog().fields) == METHODS[name].settings
+    user.accept()
+
+
 def test_first_run_opens_a_chosen_folder_and_reopens_it(launch, album):
     user = launch()
     user.push("Choose a photo folder…")
@@ -60,7 +70,7 @@ def test_rounds_improve_the_ranking_of_unmarked_photos(launch, tmp_path, method)
     # What is wanted, boats and sunsets, cannot be told from the example alone.
     album = make_album(tmp_path / "photos", each=40)
     user = launch(album)
-    user.pick(user.window.query_bar.method, METHODS[method].title)
+    choose_method(user, method)
     user.search_like(album / "boats" / "00.jpg")
 
     def is_wanted(path):
@@ -135,8 +145,8 @@ def test_every_method_takes_over_with_the_marks(user, album):
     user.search_like(album / "boats" / "00.jpg")
     user.answer_round(is_boat)
     given = answers(user)
-    for name, method in METHODS.items():
-        user.pick(user.window.query_bar.method, method.title)
+    for name in METHODS:
+        choose_method(user, name)
         assert (user.query.method, answers(user)) == (name, given)
         assert sum(map(is_boat, user.paths(user.results)[:8])) == 8
 
@@ -147,7 +157,7 @@ def test_a_bad_setting_is_refused_by_name(user, album):
     dialog = user.dialog()
     dialog.fields["round_size"].setText("-3")
     dialog.accept()
-    assert "round_size" in dialog.problem.text()
+    assert dialog.form.problem.text().startswith("“Photos a round” must be a whole number from 1")
     dialog.fields["round_size"].setText("4")
     user.accept()
     assert len(user.questions.tiles) == 4

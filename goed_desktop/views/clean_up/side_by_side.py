@@ -52,7 +52,7 @@ class SideBySide(QWidget):
             card.setVisible(place < len(shown))
             if place < len(shown):
                 card.show_member(group, shown[place])
-        self.position.setText(f"The best, and {first + 1}–{first + CARDS - 1} of {count:,}")
+        self.position.setText(f"Showing {len(shown)} of {count:,} files")
         self._back.setEnabled(first > 1)
         self._on.setEnabled(first + CARDS - 1 < count)
         for widget in (self._back, self.position, self._on):

@@ -1,4 +1,4 @@
-"""What the search is after: words, examples, and the method."""
+"""What the search is after: words and examples."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from goed_desktop.base.errors import UserError
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.retrieval.methods import METHODS
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.query.sample import Box, Sample
 from goed_desktop.storage.exchange import SUFFIX
@@ -18,13 +17,13 @@ from goed_desktop.views.box.search_box import SearchBox
 from goed_desktop.views.commands import Commands
 from goed_desktop.views.dialogs.box import BoxDialog
 from goed_desktop.views.dialogs.filters import FilterDialog
-from goed_desktop.views.dialogs.method_settings import MethodSettingsDialog
+from goed_desktop.views.dialogs.method_settings import SearchSettingsDialog
 from goed_desktop.views.dialogs.simple import (
     choose_files,
     present,
 )
 from goed_desktop.views.icons import icon
-from goed_desktop.views.widgets import action_button, button, empty, method_choice, row, select
+from goed_desktop.views.widgets import action_button, button, empty, row
 
 _CHIPS_SHOWN = 3
 _CHIP = QSize(40, 30)
@@ -44,13 +43,12 @@ class QueryBar(QWidget):
         self.words.textEdited.connect(workspace.box.note_typing)
         self.words.returnPressed.connect(self.enter)
         self.words.finished.connect(self.words_entered)
-        self.method = method_choice("Method", search.set_method)
         self._chips, self._shown = row(gap=2), Query()
         self._settings = action_button(commands["method_settings"], "", "quiet", "settings")
-        self._save = action_button(commands["save"], "Save", symbol="saved")
+        self._save = action_button(commands["save"], "", symbol="saved")
         from_file = action_button(commands["example_file"], "", "quiet", "photo")
         close = action_button(commands["close_search"], "", "quiet", "no")
-        tools = from_file, self.method, self._settings, self._save, close
+        tools = from_file, self._settings, self._save, close
         self.setLayout(row(self.words, self._chips, *tools, gap=5))
         self.setMinimumHeight(_CHIP.height() + 6)
         choose = partial(choose_files, self, then=self._take_paths)
@@ -73,9 +71,8 @@ class QueryBar(QWidget):
     def enter(self, then: Callable[[Query], None] | None = None) -> None:
         self._workspace.box.enter(self.words.take_draft(), then)
 
-    def show_method(self, is_shown: bool) -> None:
-        for widget in (self.method, self._settings):
-            widget.setVisible(is_shown)
+    def show_settings(self, is_shown: bool) -> None:
+        self._settings.setVisible(is_shown)
 
     def take(self, data: QMimeData | None) -> None:
         """Whatever was dropped or pasted: folders, photos, a picture or an exported search."""
@@ -113,17 +110,14 @@ class QueryBar(QWidget):
         present(BoxDialog(self, self._workspace.pictures, example, use))
 
     def _change_settings(self) -> None:
-        query = self._search.query
-        apply = partial(self._search.set_method, query.method)
-        present(MethodSettingsDialog(self, METHODS[query.method], query.settings, apply))
+        present(SearchSettingsDialog(self, self._search.query, self._search.set_method))
 
     def _show_saved(self) -> None:
-        self._save.setText("Saved" if self._search.name else "Save")
+        self._save.setText("Saved" if self._search.name else "Save as album")
 
     def _show_query(self) -> None:
         before, query = self._shown, self._search.query
         self._shown = query
-        select(self.method, query.method)
         if query.examples != before.examples:
             self._show_examples(query.examples)
         self._commands.enable(self._search.id, "export_search")
