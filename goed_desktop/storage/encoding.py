@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from goed_desktop.retrieval.methods import method_named
 from goed_desktop.retrieval.settings import Settings
-from goed_desktop.search.box.period import Period
 from goed_desktop.search.query.chip import NAMING, Chip, Kind
 from goed_desktop.search.query.comparison import Comparison
+from goed_desktop.search.query.period import Period
 from goed_desktop.search.query.query import Cut, Query
 from goed_desktop.search.query.sample import REGIONS
 from goed_desktop.search.query.scope import Scope, Within

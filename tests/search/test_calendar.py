@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from goed_desktop.search.box.calendar import Calendar
-from goed_desktop.search.box.period import Period
+from goed_desktop.search.query.period import Period
 
 CALENDAR = Calendar(date(2025, 3, 5))
 

@@ -13,9 +13,9 @@ from goed_desktop.models.workspace import Workspace
 from goed_desktop.organise.album import Album
 from goed_desktop.organise.subjects import find_subjects
 from goed_desktop.organise.trips import find_trips
-from goed_desktop.search.box.period import Period
 from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.search.index import Index
+from goed_desktop.search.query.period import Period
 from goed_desktop.search.query.query import Query
 
 MOST = 12

@@ -9,8 +9,8 @@ from dateutil.easter import easter
 from dateutil.relativedelta import TH, relativedelta
 
 from goed_desktop.arrays.text_search import fold
-from goed_desktop.search.box.period import MONTHS, Period
 from goed_desktop.search.box.spelling import comparison, plain_date
+from goed_desktop.search.query.period import MONTHS, Period
 
 SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 0}
 """Their first months in the north. The winter of 2019 begins in December 2018."""

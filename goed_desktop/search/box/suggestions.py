@@ -16,10 +16,10 @@ from goed_desktop.base.text import counted
 from goed_desktop.library.facts.terms import Field
 from goed_desktop.search.box.calendar import HOLIDAYS, SEASONS
 from goed_desktop.search.box.enter import as_typed
-from goed_desktop.search.box.period import MONTHS
 from goed_desktop.search.box.tokens import AND, LEADS, NOT, OR, TOKEN, is_english, is_filler
 from goed_desktop.search.box.vocabulary import Vocabulary
 from goed_desktop.search.query.chip import Chip, Kind
+from goed_desktop.search.query.period import MONTHS
 from goed_desktop.search.query.query import Query
 
 MOST = 10

@@ -18,8 +18,8 @@ from goed_desktop.library.facts.terms import Field
 from goed_desktop.library.photos import Photos
 from goed_desktop.search.box.calendar import Calendar
 from goed_desktop.search.box.chips import rivals, without_chips
-from goed_desktop.search.box.period import Period
 from goed_desktop.search.query.chip import Kind
+from goed_desktop.search.query.period import Period
 from goed_desktop.search.query.scope import Scope
 
 _FIRST_DAY, _LAST_DAY = date(1800, 1, 1), date(2200, 1, 1)

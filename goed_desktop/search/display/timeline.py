@@ -9,7 +9,7 @@ import numpy as np
 from goed_desktop.arrays import Floats, Ints
 from goed_desktop.library.photos import Photos
 from goed_desktop.media.metadata.fields import DateSource
-from goed_desktop.search.box.period import MONTHS
+from goed_desktop.search.query.period import MONTHS
 
 NO_DATE = "No date"
 _FIRST, _LAST = -62135596800, 253402300799  # The years 1 and 9999.

@@ -10,8 +10,8 @@ from goed_desktop.arrays import Mask
 from goed_desktop.base.errors import UserError
 from goed_desktop.base.paths import absolute
 from goed_desktop.library.photos import Photos
-from goed_desktop.search.box.period import Period
 from goed_desktop.search.query.chip import Chip, Kind
+from goed_desktop.search.query.period import Period
 
 FORMATS = ("JPEG", "HEIC", "RAW", "PNG", "WebP", "AVIF", "JXL", "TIFF", "GIF", "BMP", "PSD", "JP2")
 MEDIA = ("photos", "videos")
