@@ -55,6 +55,7 @@ class Workspace(QObject):
         self.files = FileJobs(self.history, self)
         self.people = PeopleModel(store, self.history, self.library, self)
         self.people.renamed.connect(self.results.note_news)
+        self.people.renamed.connect(self.albums.recount)
         self.people.noticed.connect(self.noticed)
         self.library.opened.connect(self._leave_absent_folder)
         self._backer, hourly = Worker(self), QTimer(self, interval=3600_000)

@@ -124,7 +124,8 @@ class PhotoHandlers(QObject):
             if grid.asks:  # Delete on a question must not be for the selected results.
                 grid.removeAction(self._commands["trash"])
             grid.installEventFilter(self._typing)
-            grid.box_of = self._box_of
+            grid.box_of, grid.is_favourite = self._box_of, self._workspace.favourites.holds
+            self._workspace.favourites.changed.connect(grid.redraw)
             grid.part_clicked.connect(lambda tile, *at: self._point(grid.tiles, tile, *at))
             grid.view_wanted.connect(self._view)
             grid.similar_wanted.connect(self._commands["similar"].trigger)
