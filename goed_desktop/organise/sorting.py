@@ -23,8 +23,10 @@ from goed_desktop.search.session import Shown
 
 FEWEST_ALBUMS, MOST_ALBUMS = 2, 9
 QUESTIONS = 8
-RECENT, _FEW = 20, 0.05
-"""Sorting is done when so many answers have moved at most this share of the sorted photos."""
+RECENT = 20
+"""How many answers must have moved few photos for sorting to be done."""
+_FEW, _PATIENCE = 0.05, 40
+"""Few is this share of the sorted photos. Past so many answers it grows, as some never settle."""
 
 
 class Steadiness:
@@ -50,7 +52,8 @@ class Steadiness:
                 for old, new, outcome in zip(past[0][1], now, outcomes, strict=True)
             )
             has_examples = all(each.evidence.relevant.any() or each.absent for each in outcomes)
-            self.is_steady = has_examples and self.moved <= _FEW * sum(map(len, now))
+            few = _FEW * max(1, answers / _PATIENCE) * sum(map(len, now))
+            self.is_steady = has_examples and self.moved <= few
 
 
 def among(photos: Scope, query: Query) -> Query:
