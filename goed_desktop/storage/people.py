@@ -127,6 +127,6 @@ def _published(people: People, earlier: People | None) -> People:
         if not (earlier and is_known and np.array_equal(earlier.guessed(person), rows)):
             guessed = people.faces.records["hash"][rows]
             files = person.yeses["hash"], guessed, person.noes["hash"]
-            changed[person.id] = names.Appearances(str(person.name), *files)
+            changed[person.id] = names.Appearances(str(person.name), *files, person.aliases)
     names.publish(changed, [each.id for each in named], people.faces.photos.by_hash)
     return people

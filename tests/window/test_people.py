@@ -112,6 +112,10 @@ def test_a_click_and_a_name_lead_to_all_their_photos(user):
     user.click(user.tab.person.grid, files(user.tab.person.grid).index(5), "no")
     user.press("Ctrl+1")
     assert sorted(files(user.results)) == [3, 4]
+    user.press("Ctrl+5", "F2")
+    user.type("Zeno")
+    user.press("Return", "Ctrl+1", "F5")
+    assert stored_names() == ["Zeno"] and sorted(files(user.results)) == [3, 4]
 
 
 def test_strangers_and_hidden_people_are_out_of_the_way(user):
@@ -261,6 +265,10 @@ def test_names_are_written_only_for_the_photos_shown(user, family):
 def test_erasing_leaves_nothing_even_while_faces_are_being_found(user, shared, family):
     name(user, 0, "Anna")
     user.press("Ctrl+Z", "Ctrl+Y")
+    user.command("erase_faces")
+    user.dialog()
+    user.press("Return")
+    assert stored_names() == ["Anna"]
     for number in range(1, 11):
         for person in (faces.BEN, faces.CARA):
             faces.photo_of(shared, number, person).save(family / f"{person}-{number}.jpg")

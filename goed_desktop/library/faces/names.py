@@ -22,6 +22,8 @@ class Appearances(NamedTuple):
     guessed: Ints
     denied: Ints
     """The user has said no, whatever the file's metadata says."""
+    aliases: tuple[str, ...] = ()
+    """Earlier names, which open and saved searches may still use."""
 
 
 def publish(changed: Mapping[int, Appearances], everyone: Collection[int], library: Lookup) -> None:
@@ -30,12 +32,12 @@ def publish(changed: Mapping[int, Appearances], everyone: Collection[int], libra
     def write(db: Connection) -> None:
         listed = {person for (person,) in db.execute("SELECT person FROM names")}
         db.executemany("DELETE FROM names WHERE person = ?", zip(listed.difference(everyone)))
-        for person, (name, confirmed, guessed, denied) in changed.items():
+        for person, (name, confirmed, guessed, denied, aliases) in changed.items():
             old = db.execute("SELECT * FROM names WHERE person = ?", (person,)).fetchone()
             before = np.frombuffer(old[3] if old else b"", "<i8")
             guessed = np.append(before[library.first(before) < 0], guessed)
             files = (np.sort(each).astype("<i8").tobytes() for each in (confirmed, guessed, denied))
-            if (row := (person, name, *files)) != old:
+            if (row := (person, "\n".join([name, *aliases]), *files)) != old:
                 db.execute("REPLACE INTO names VALUES (?, ?, ?, ?, ?)", row)
 
     if everyone or cache.revision():
@@ -74,12 +76,15 @@ def everyone() -> list[Appearances]:
 def called(name: str) -> list[Appearances]:
     """In any case, and with or without accents, unless those tell two people apart."""
     alike = [each for each in everyone() if fold(each.name) == fold(name)]
+    alike = alike or [each for each in everyone() if fold(name) in map(fold, each.aliases)]
     return [each for each in alike if each.name.casefold() == name.strip().casefold()] or alike
 
 
 @lru_cache(maxsize=1)  # Each keystroke asks again.
 def _everyone(revision: int) -> list[Appearances]:
-    return [
-        Appearances(name, *(np.frombuffer(each, "<i8") for each in files))
-        for _, name, *files in cache.rows_of("names")
-    ]
+    listed = []
+    for _, lines, *blobs in cache.rows_of("names"):
+        name, *aliases = lines.split("\n")
+        confirmed, guessed, denied = (np.frombuffer(each, "<i8") for each in blobs)
+        listed.append(Appearances(name, confirmed, guessed, denied, tuple(aliases)))
+    return listed

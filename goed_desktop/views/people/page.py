@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QPushButton, QStackedWidget
 
 from goed_desktop.base.text import counted
 from goed_desktop.library.faces.table import Face
@@ -14,13 +14,14 @@ from goed_desktop.models.search.target import Target
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.organise.people.people import Group
 from goed_desktop.views.commands import Commands
-from goed_desktop.views.dialogs.simple import confirm
+from goed_desktop.views.dialogs.simple import show_dialog
 from goed_desktop.views.handlers.files import FileHandlers
 from goed_desktop.views.people.invitation import Invitation
 from goed_desktop.views.people.overview import Overview
 from goed_desktop.views.people.person import PersonPanel
 from goed_desktop.views.people.questions import QuestionsPanel
 from goed_desktop.views.toast import Toast
+from goed_desktop.views.widgets import label, set_role
 
 _ERASING = (
     "Every face that was found, every name and every answer goes, from the automatic backups "
@@ -136,4 +137,11 @@ class PeoplePage(QStackedWidget):
             self._files.write_names(Target(photos, photos.by_hash.find(hashes)[0]))
 
     def _erase(self) -> None:
-        confirm(self.window(), "Erase all face data?", _ERASING, "Erase", self._people.erase)
+        body = label("Erase all face data?", "heading"), label(_ERASING, wrap=True)
+        dialog = show_dialog(self.window(), "Erase", *body, verb="Erase", width=560)
+        dialog.accepted.connect(self._people.erase)
+        for each in dialog.findChildren(QPushButton):  # A stray Enter must not do it.
+            each.setDefault(is_cancel := each.text() != "Erase")
+            set_role(each, "primary" if is_cancel else "")
+            if is_cancel:
+                each.setFocus()

@@ -33,7 +33,8 @@ class FaceTools(QPushButton):
         self.layer, self._menu = FaceLayer(canvas), QMenu(self)
         self._tip = label(_BOXING, "overlay")
         self._tip.setParent(canvas)
-        self._tip.move(10, 10)
+        self._tip.move(10, 46)  # Under the view's own tip.
+        self._tip.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._tip.hide()
         self.setMenu(self._menu)
         self.setProperty("menu", True)
@@ -122,6 +123,7 @@ class FaceTools(QPushButton):
         ask_name(self._viewer, self._people, "Who is this?", detail, name_it)
 
     def _start_box(self) -> None:
+        self._tip.adjustSize()
         self._tip.show()
         announce(self, _BOXING)
         self.layer.start_box()
