@@ -274,7 +274,8 @@ class ResultsPanel(QWidget):
             hint = "Pick one to find more like it, or describe what you want."
             if self._is_exact_list:
                 is_whole = (results.tiles.photos.has_facts | results.tiles.photos.offline).all()
-                hint = "An exact list." if is_whole else "More may come as photos are read."
+                known = "Some may be unconfirmed." if query.scope.people else "An exact list."
+                hint = known if is_whole else "More may come as photos are read."
             return results.tiles.photos.counted(results.tiles.rows), unread or hint
         if not results.outcome:
             return "Results", ""
