@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import FigureBase
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from goed_desktop.arrays import Floats, Ints, Mask
 from goed_desktop.base.text import printable
@@ -43,6 +43,26 @@ def draw_overview(figure: FigureBase, report: Report) -> None:
     left, right = figure.subfigures(1, 2, squeeze=False)[0]
     draw_quality(left, report)
     draw_precision(right, report)
+
+
+def draw_race(figure: FigureBase, report: Report) -> None:
+    """The overview in plain words. Its bands would mislead: they overlap where pairs do not."""
+    left, right = figure.subfigures(1, 2, squeeze=False)[0]
+    quality, precision = (
+        draw_quality(left, report, against="questions"),
+        draw_precision(right, report),
+    )
+    quality.set(title="How fast each one learns", xlabel="Answers given", ylabel="Quality")
+    precision.set(
+        title="How many results are right in the end", xlabel="Results looked at", ylabel="Right"
+    )
+    for axes in (quality, precision):
+        for band in list(axes.collections):
+            band.remove()
+        axes.relim()
+        axes.autoscale_view()
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
 
 
 def draw_topics(figure: FigureBase, report: Report) -> Axes:
@@ -95,7 +115,7 @@ def draw_pool(figure: FigureBase, pool: PoolMap) -> Axes:
     labels = [*pool.picks, "yes", "no"]
     if pool.has_boundary:
         handles.append(axes.axvline(0, color="#999999", linestyle="--", linewidth=1))
-        labels.append("SVM boundary")
+        labels.append("Boundary")
     _legend(axes, handles, labels, loc="upper left", bbox_to_anchor=(1, 1))
     return axes
 

@@ -66,12 +66,12 @@ class Report:
         return {name: replace(self, trials=tuple(groups[name])) for name in sorted(groups)}
 
 
-def margin_of(values: Floats) -> Floats:
-    """Student's 95% margin for the mean over the first axis; also for paired differences."""
+def margin_of(values: Floats, risk: float = 0.05) -> Floats:
+    """Student's margin for the mean over the first axis; also for paired differences."""
     from scipy.special import stdtrit
 
     _, deviation, count = _summary(values)
-    margin: Floats = stdtrit(count - 1, 0.975) * deviation / np.sqrt(np.maximum(count, 1))
+    margin: Floats = stdtrit(count - 1, 1 - risk / 2) * deviation / np.sqrt(np.maximum(count, 1))
     return margin
 
 

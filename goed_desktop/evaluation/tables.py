@@ -1,6 +1,7 @@
 """A report as text and as JSON."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,11 @@ from goed_desktop.arrays import Floats
 from goed_desktop.base.text import printable
 from goed_desktop.evaluation.metrics import TITLES
 from goed_desktop.evaluation.report import Report
+from goed_desktop.evaluation.verdict import verdict_of
 
 
 def as_text(report: Report) -> str:
-    """The headline metric by round, then the other metrics after the last round."""
+    """The headline metric by round, the other metrics after the last round, and the verdict."""
     protocol, metric = report.protocol, report.protocol.metric
     topics = {trial.task.topic for trial in report.trials}
     parts = [
@@ -37,6 +39,8 @@ def as_text(report: Report) -> str:
         for name in report.metrics
     ]
     parts.append(_table("After the last round (± standard deviation)", report.labels, rows))
+    if verdict := verdict_of(report):
+        parts.append("\n".join(map(printable, [f"{verdict.headline}.", *verdict.sentences])))
     return "\n\n".join(parts)
 
 
@@ -47,6 +51,7 @@ def as_json(report: Report) -> dict[str, Any]:
         "seed": report.seed,
         "queries": len(report.trials),
         "metric": report.protocol.metric,
+        "verdict": _verdict(report),
         "methods": _figures(report, report.metrics),
         "topics": {
             topic: _figures(part, [report.protocol.metric])
@@ -64,6 +69,13 @@ def as_json(report: Report) -> dict[str, Any]:
 def plain(values: Floats) -> Any:
     """Nested lists of rounded numbers, with None for an undefined one."""
     return np.where(np.isnan(values), np.array(None), values.round(5)).tolist()
+
+
+def _verdict(report: Report) -> dict[str, Any] | None:
+    if not (verdict := verdict_of(report)):
+        return None
+    text = " ".join([f"{verdict.headline}.", *verdict.sentences])
+    return {"winner": verdict.winner, "text": text, **asdict(verdict)}
 
 
 def _figures(report: Report, metrics: Sequence[str]) -> dict[str, Any]:

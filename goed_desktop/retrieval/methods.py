@@ -28,6 +28,7 @@ class Method:
     name: str
     title: str
     summary: str
+    """One sentence on how it picks its questions."""
     ranker: Ranker
     selector: Selector
     settings: tuple[str, ...]
@@ -54,7 +55,7 @@ METHODS: dict[str, Method] = {
         Method(
             "auto",
             "Automatic",
-            "Adapts to each search. The right choice unless you are comparing methods.",
+            "Asks where it thinks the matches end, about photos unlike those already seen.",
             auto.rank,
             auto.select,
             _ROUND,
@@ -62,7 +63,7 @@ METHODS: dict[str, Method] = {
         Method(
             "goed",
             "GOED",
-            "Asks about photos that stand for many others, following chains of look-alikes.",
+            "Asks about photos that stand for its best results, following chains of look-alikes.",
             goed.rank,
             design.select,
             (*_DESIGN, "gamma", "neighbours"),
@@ -71,7 +72,7 @@ METHODS: dict[str, Method] = {
         Method(
             "ted",
             "TED",
-            "Asks about photos that stand for many others: GOED without its graph.",
+            "Asks about photos that stand for its best results, without GOED's chains.",
             ridge.rank,
             design.select_undeformed,
             _DESIGN,
@@ -89,7 +90,7 @@ METHODS: dict[str, Method] = {
         Method(
             "tsvm-sal",
             "TSVM-SAL",
-            "Like SVM active, but its first boundary also learns from unmarked photos.",
+            "Asks near its boundary, which unmarked photos help to place at first.",
             tsvm.rank,
             boundary.select,
             (*_KERNEL, "cost", "yes_share"),
@@ -115,7 +116,7 @@ METHODS: dict[str, Method] = {
         Method(
             "bda",
             "BDA",
-            "Looks at what the yeses share and the noes lack.",
+            "Looks for what the yeses share and the noes lack, and asks about its best results.",
             bda.rank,
             top.select,
             (*_ROUND, "shrinkage"),
@@ -124,7 +125,7 @@ METHODS: dict[str, Method] = {
         Method(
             "gbda",
             "GBDA",
-            "Looks at what parts each yes from the noes most like it.",
+            "Parts each yes from the noes most like it, and asks about its best results.",
             gbda.rank,
             top.select,
             (*_ROUND, "near_noes", "neighbours"),
@@ -132,7 +133,7 @@ METHODS: dict[str, Method] = {
         Method(
             "rocchio",
             "Rocchio",
-            "Moves the search towards the average yes and away from the average no.",
+            "Moves towards the yeses and away from the noes, and asks about its best results.",
             rocchio.rank,
             top.select,
             (*_ROUND, "no_weight"),
@@ -149,7 +150,7 @@ METHODS: dict[str, Method] = {
         Method(
             "nearest",
             "Nearest",
-            "Plain similarity to the example or the words. It learns nothing.",
+            "Asks about the photos most like the example or the words, and learns nothing.",
             nearest.rank,
             top.select,
             _ROUND,

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from goed_desktop.base.progress import Progress
 from goed_desktop.models.compare.columns import Column, ColumnsModel
 from goed_desktop.models.compare.corpora import Corpora
+from goed_desktop.models.compare.differences import Explained, beside
 from goed_desktop.models.search.session_model import Job, SessionModel
 from goed_desktop.models.workspace import Workspace
+from goed_desktop.retrieval.methods import METHODS
 from goed_desktop.search.corpus.corpus import Corpus
-from goed_desktop.search.display.results import Arrangement, Results, Show, arranged
+from goed_desktop.search.display.results import Arrangement, Results, Show
 from goed_desktop.search.query.comparison import Comparison
 from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.query.sample import Sample
@@ -19,14 +19,16 @@ from goed_desktop.search.session import Need, Request, Shown, compute
 
 
 class ByHand(SessionModel):
-    """The Compare tab's session. The marks are the open search's, whichever column asked."""
+    """The Compare tab's session. The marks are the open search's, whichever column asked.
+
+    A column learns only from the answers to its own questions, or all would soon show the same.
+    """
 
     def __init__(self, workspace: Workspace, columns_model: ColumnsModel, corpora: Corpora) -> None:
-        super().__init__(Arrangement(Show.UNMARKED), workspace)
-        self._store, self._search = workspace.store, workspace.search
+        super().__init__(Arrangement(Show.LONE), workspace)
+        self._search = workspace.search
         self._columns_model, self._corpora = columns_model, corpora
-        self.fair = bool(self._store.preference("fair race"))
-        """Whether each column learns only from the answers to its own questions."""
+        self._reasons: dict[tuple[str, int], str] = {}
         self._active, self._heard = False, self._search.query
         self._search.changed.connect(self._query_changed)
         columns_model.changed.connect(self._say)
@@ -57,15 +59,19 @@ class ByHand(SessionModel):
             self.session.hold(False)
             self._say()
 
-    def set_fair(self, fair: bool) -> None:
-        self._store.prefer("fair race", fair)
-        self.fair = fair
-        self._ask_anew()
+    def reason_for(self, column: Column, hash: int) -> str:
+        """Of a round that an earlier run began, only the method's rule is known."""
+        return self._reasons.get((column.key, hash), METHODS[column.method].summary)
 
-    def mark(self, samples: list[Sample], answer: Answer | None, *, rerank: bool) -> None:
+    def answer(self, samples: list[Sample], answer: Answer | None) -> None:
         self._search.edit("Mark", self._marked(samples, answer), Need.NOTHING)
-        if rerank:
-            self._say(may_wait=True)
+        self._say(may_wait=True)
+
+    def mark(self, samples: list[Sample], answer: Answer | None) -> None:
+        """Among the results. No column asked, so all of them learn."""
+        query = self._marked(samples, answer)
+        comparison = query.comparison.sharing({each.hash for each in samples})
+        self._search.edit("Mark", replace(query, comparison=comparison), Need.NOTHING)
 
     def next_round(self, *, rest_are_no: bool) -> None:
         if self.session.asking or not self.ranked:  # A second press answers nothing unseen.
@@ -94,6 +100,7 @@ class ByHand(SessionModel):
         is_news = not self._active and before.answers != query.answers
         if Need.ANOTHER_SEARCH in need or before.aim != query.aim or is_news:
             self._clear()
+            self._reasons.clear()
             self._ask_anew(need & Need.ANOTHER_SEARCH)
         elif before.comparison.round != query.comparison.round:
             self._say(Need.RANKING | Need.QUESTIONS)
@@ -118,7 +125,7 @@ class ByHand(SessionModel):
 
     def _query_of(self, column: Column) -> Query:
         query, comparison = self._search.query, self.comparison
-        hidden = comparison.hidden_from(column.key) if self.fair else set()
+        hidden = comparison.hidden_from(column.key)
         marks = {
             hash: replace(mark, round=mark.round + comparison.marked.get(hash, 0))
             for hash, mark in query.marks.items()
@@ -141,6 +148,9 @@ class ByHand(SessionModel):
 
     def _received(self) -> None:
         asked = {column.key: each.rounds[-1] for column, each in self.ranked.items()}
+        for column, each in self.ranked.items():
+            if isinstance(each, Explained):
+                self._reasons |= {(column.key, hash): why for hash, why in each.reasons.items()}
         fresh = asked.keys() - self.comparison.open.keys()
         self._search.amend(
             comparison=replace(self.comparison, open={**self.comparison.open, **asked})
@@ -158,6 +168,10 @@ def _answer(request: Request, searches: dict[str, tuple[Corpus, Query]], report:
         if not (each.outcome or each.problem):
             problem = "Add an example photo, or choose features that can read words."
             shown[column] = replace(each, problem=problem)
-    found = [each.outcome.is_match for each in shown.values() if each.outcome]
-    alone = np.sum(found, axis=0) == 1 if len(found) > 1 else None
-    return {column: arranged(each, request.arrangement, alone) for column, each in shown.items()}
+        elif each.begins_round:
+            shown[column] = Explained.of(each)
+    ranked = [each for each in shown.values() if each.outcome]
+    return {
+        column: beside(each, [other for other in ranked if other is not each], request.arrangement)
+        for column, each in shown.items()
+    }

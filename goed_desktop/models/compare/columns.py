@@ -14,7 +14,7 @@ from goed_desktop.storage.store import Store
 FEWEST, MOST = 2, 4
 SEARCH_FEATURES = ""
 FEATURE_SETS = {
-    SEARCH_FEATURES: "Same as Search",
+    SEARCH_FEATURES: "Whatever the Search tab uses",
     **{name: feature.title for name, feature in FEATURES.items()},
     "visual,words": "Visual + words",
 }
@@ -45,9 +45,13 @@ class Column:
         return ", ".join(f"{SETTINGS[n].title} {v}" for n, v in changed.items() if n in read)
 
     @property
+    def variation(self) -> str:
+        """How it differs from the plain method."""
+        return ", ".join(filter(None, (self.features and FEATURE_SETS[self.features], self.tuning)))
+
+    @property
     def title(self) -> str:
-        parts = METHODS[self.method].title, self.features and FEATURE_SETS[self.features]
-        return ", ".join(filter(None, (*parts, self.tuning)))
+        return ", ".join(filter(None, (METHODS[self.method].title, self.variation)))
 
 
 def titles_of(columns: Sequence[Column]) -> list[str]:
@@ -67,7 +71,7 @@ class ColumnsModel(QObject):
         self.columns = tuple(
             Column(method, features, Settings.of(settings))
             for method, features, settings in store.preference("columns", [])
-        ) or tuple(map(Column, _SUGGESTED[:3]))
+        ) or tuple(map(Column, _SUGGESTED[:FEWEST]))
 
     def add(self) -> None:
         used = {column.method for column in self.columns}

@@ -1,9 +1,9 @@
-"""The automatic comparison: a simulated user runs the columns in the background."""
+"""The race: a simulated user runs the columns in the background."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,22 +19,18 @@ from goed_desktop.evaluation.protocols import Protocol
 from goed_desktop.evaluation.race import race
 from goed_desktop.evaluation.report import Report
 from goed_desktop.evaluation.truth import Truth
-from goed_desktop.library.photos import Photos
+from goed_desktop.evaluation.verdict import Verdict, verdict_of
 from goed_desktop.models.compare.charts import plotting
 from goed_desktop.models.compare.columns import ColumnsModel, titles_of
 from goed_desktop.models.compare.corpora import Corpora
+from goed_desktop.models.compare.right_answers import RightAnswers
 from goed_desktop.models.worker import Worker
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.search.index import Index
-from goed_desktop.search.prepare import prepare
-from goed_desktop.search.query.query import Query
 from goed_desktop.search.query.scope import Scope
-from goed_desktop.search.ranking import rank
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-TruthReader = Callable[[Photos], Truth]
 METRICS = ("map", "map-unmarked", "precision@20", "recall@100", "best-f1")
 _ALL_CORES_BUT_ONE = -2
 _SECONDS_A_REPORT = 1.5  # Each is plotted, which takes time from the simulation.
@@ -42,20 +38,23 @@ _SECONDS_A_REPORT = 1.5  # Each is plotted, which takes time from the simulation
 
 @dataclass(frozen=True, eq=False)
 class _Request:
-    read_truth: TruthReader
+    answers: RightAnswers
     protocol: Protocol
 
 
 @dataclass(frozen=True, eq=False)
 class SimulationResults:
-    """The searches that have been simulated so far, and each column's last round in brief."""
+    """The searches that have been simulated so far."""
 
     report: Report
     photos: int
     truth: Truth
     seconds: Floats
+    """By column, the time that its last round typically took."""
     quality: dict[str, Floats]
-    """By metric and column: the mean, and its 95% margin."""
+    """By metric and column, the mean after the last round."""
+    verdicts: dict[str, Verdict | None]
+    """By metric."""
 
 
 class Simulation(QObject):
@@ -75,8 +74,8 @@ class Simulation(QObject):
         self._worker.failed.connect(self._failed)
         self._exporter.failed.connect(workspace.noticed)
         corpora.changed.connect(self._run)
-        columns_model.changed.connect(self._clear)
-        workspace.library.opened.connect(self._clear)
+        columns_model.changed.connect(self.clear)
+        workspace.library.opened.connect(self.clear)
 
     @property
     def busy(self) -> bool:
@@ -92,8 +91,12 @@ class Simulation(QObject):
     def report(self) -> Report:
         """With the chosen metric as its headline."""
         assert self.results
-        report = self.results.report
-        return replace(report, protocol=replace(report.protocol, metric=self.metric))
+        return _judged_by(self.results.report, self.metric)
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """None while it runs: an early lead often melts."""
+        return self.results.verdicts[self.metric] if self.results and not self.busy else None
 
     def set_active(self, active: bool) -> None:
         self._worker.paused = not active
@@ -102,10 +105,10 @@ class Simulation(QObject):
         self.metric = metric
         self.changed.emit()
 
-    def start(self, read_truth: TruthReader, protocol: Protocol) -> None:
+    def start(self, answers: RightAnswers, protocol: Protocol) -> None:
         """On all the photos indexed by now."""
-        self._clear()
-        self._request = _Request(read_truth, protocol)
+        self.clear()
+        self._request = _Request(answers, protocol)
         if self._corpora.stale:
             self._corpora.refresh()
         else:
@@ -117,6 +120,10 @@ class Simulation(QObject):
         self._request = None
         self._worker.cancel()
         self.changed.emit()
+
+    def clear(self) -> None:
+        self.results, self.problem = None, ""
+        self.cancel()
 
     def export(self, report: Report, target: Path) -> None:
         def job(_: Progress) -> str:
@@ -131,7 +138,8 @@ class Simulation(QObject):
     def _run(self) -> None:
         if not (request := self._request) or self._worker.busy or not self.ready:
             return
-        columns, scope = self._columns_model.columns, self._workspace.search.query.scope
+        columns = self._columns_model.columns
+        scope = self._workspace.search.query.scope if request.answers.is_filtered else Scope()
         contenders = [
             Contender(title, self._corpora.ready[each.features], each.method, each.settings)
             for title, each in zip(titles_of(columns), columns, strict=True)
@@ -152,25 +160,15 @@ class Simulation(QObject):
         self.problem = problem
         self.cancel()
 
-    def _clear(self) -> None:
-        self.results, self.problem = None, ""
-        self.cancel()
 
-
-def from_search(index: Index, query: Query) -> TruthReader:
-    def read(photos: Photos) -> Truth:
-        corpus = index.corpus(words=query.has_words)
-        outcome = rank(prepare(corpus, query))
-        rows, _ = photos.by_hash.find(corpus.photos.hash[outcome.is_match])
-        return Truth.of({"this search": rows.tolist()})
-
-    return read
+def _judged_by(report: Report, metric: str) -> Report:
+    return replace(report, protocol=replace(report.protocol, metric=metric))
 
 
 def draw(report: Report, figure: Figure) -> None:
-    from goed_desktop.evaluation.plots import draw_overview
+    from goed_desktop.evaluation.plots import draw_race
 
-    draw_overview(figure, report)
+    draw_race(figure, report)
 
 
 def _narrowed(contenders: list[Contender], scope: Scope) -> list[Contender]:
@@ -186,12 +184,13 @@ def _simulate(
     contenders: list[Contender], request: _Request, progress: Progress
 ) -> Iterator[SimulationResults]:
     photos, due = contenders[0].corpus.photos, 0.0
-    truth = request.read_truth(photos).usual(len(photos))
+    truth = request.answers.read(photos).usual(len(photos))
     for report in race(
         contenders, truth, request.protocol, jobs=_ALL_CORES_BUT_ONE, progress=progress
     ):
         if time.monotonic() > due or len(report.trials) == report.planned:
             seconds = np.median(report.values("seconds")[..., -1], axis=0)
-            quality = {m: np.c_[report.mean(m)[:, -1], report.margin(m)[:, -1]] for m in METRICS}
-            yield SimulationResults(report, len(photos), truth, seconds, quality)
+            quality = {metric: report.mean(metric)[:, -1] for metric in METRICS}
+            verdicts = {metric: verdict_of(_judged_by(report, metric)) for metric in METRICS}
+            yield SimulationResults(report, len(photos), truth, seconds, quality, verdicts)
             due = time.monotonic() + _SECONDS_A_REPORT

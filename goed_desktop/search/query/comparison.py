@@ -17,7 +17,7 @@ class Comparison:
     open: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     """A column that is not here has yet to ask this round's questions."""
     marked: Mapping[int, int] = field(default_factory=dict)
-    """The round of each mark made while comparing. Other marks are known to every column."""
+    """The round of each answer to a column's question. Other marks are known to every column."""
 
     def rounds_of(self, column: str) -> Rounds:
         return (*self.past.get(column, ()), self.open.get(column, ()))
@@ -26,12 +26,16 @@ class Comparison:
         return {hash for asked in self.rounds_of(column) for hash in asked}
 
     def hidden_from(self, column: str) -> set[int]:
-        """The answers that it may not learn from in a fair race: those to others' questions."""
+        """The answers that it may not learn from: those to others' questions."""
         return self.marked.keys() - self.asked_by(column)
 
     def noting(self, fresh: Iterable[int]) -> Self:
         """With these first marks on their photos."""
         return replace(self, marked={**self.marked, **dict.fromkeys(fresh, self.round)})
+
+    def sharing(self, hashes: Collection[int]) -> Self:
+        """With the marks on these photos known to every column."""
+        return replace(self, marked={h: at for h, at in self.marked.items() if h not in hashes})
 
     def withdrawn(self, marked: Collection[int]) -> Self:
         """Without the open questions of the columns that have had no answer to them."""

@@ -69,7 +69,8 @@ class MapPanel(QWidget):
             Chart("Map of the pool", comparison),
             label("", "hint", wrap=True),
         )
-        self.setLayout(column(self.chart, self.caption, margins=(MARGIN, 10, MARGIN, 10)))
+        heading = label("Where each method asks", "heading")
+        self.setLayout(column(heading, self.caption, self.chart, margins=(MARGIN, 0, MARGIN, 10)))
         self._model.changed.connect(self._show_board)
         comparison.columns_model.changed.connect(self.chart.clear)
         self._show_board()
@@ -82,9 +83,11 @@ class MapPanel(QWidget):
         self.chart.clear("Drawing the map…")
         viewpoint, pool = self._comparison.pool()
         self.chart.draw(pool_drawing(pool))
-        advice = "" if self._model.comparison.round else " Answer a round to see the boundary."
+        advice = (
+            "" if self._model.comparison.round else " Answer a round under By hand to see more."
+        )
         self.caption.setText(
             f"Each dot is one of the most likely photos, as {viewpoint.title} sees them; "
-            f"alike ones lie close. Outlines are each column's questions in round "
+            f"alike ones lie close. Outlines are each method's questions in round "
             f"{self._model.comparison.round + 1}.{advice}"
         )

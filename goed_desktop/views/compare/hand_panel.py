@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from goed_desktop.models.compare.columns import MOST, Column
 from goed_desktop.models.compare.comparison import Comparison
@@ -13,12 +13,15 @@ from goed_desktop.views.commands import Commands
 from goed_desktop.views.compare.column_grids import ColumnGrids
 from goed_desktop.views.compare.header import duration, side_by_side
 from goed_desktop.views.grid.photo_grid import PhotoGrid
-from goed_desktop.views.search.questions_panel import show_round_buttons
-from goed_desktop.views.widgets import STRETCH, ElidedLabel, button, choice, row, tooltip
+from goed_desktop.views.widgets import STRETCH, ElidedLabel, button, choice, row
 
-_FOUR_SMALL_ROWS = 260
-_SHOWN = {Show.UNMARKED: "Unmarked results", Show.ALL: "All results", Show.LONE: "Differences"}
-_FAIR = "Each column learns only from the answers to its own questions"
+_FOUR_SMALL_ROWS = 250
+_SHOWN = {Show.LONE: "Show differences", Show.ALL: "Show all results"}
+_ADVICE = (
+    "Click the matches among each method's questions.",
+    "Each method learns only from its own questions.",
+    "To see which one is better, open Race.",
+)
 
 
 class HandPanel(QSplitter):
@@ -29,27 +32,18 @@ class HandPanel(QSplitter):
         self._model, self._search = comparison.by_hand, comparison.workspace.search
         model, self._library = self._model, comparison.workspace.library
         self.column_grids = [ColumnGrids(comparison, place) for place in range(MOST)]
-        self.addWidget(questions := side_by_side([grids.questions for grids in self.column_grids]))
+        self.addWidget(questions := side_by_side([grids.above for grids in self.column_grids]))
         self.addWidget(side_by_side([grids.below for grids in self.column_grids]))
         questions.setMinimumHeight(_FOUR_SMALL_ROWS)  # So that no question is out of sight.
-        self.setSizes([6200, 3800])
-        self.hint = ElidedLabel("hint")
-        self.fair = QCheckBox("Own answers only")
-        self.fair.setChecked(model.fair)
-        self.fair.setToolTip(tooltip(_FAIR))
-        self.fair.setAccessibleDescription(_FAIR)
-        self.fair.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.fair.clicked.connect(model.set_fair)
+        self.setSizes([5800, 4200])
+        self.hint = ElidedLabel()
         self.listing = choice("Show", _SHOWN, lambda show: model.arrange(show=show))
         rest, go_on = (partial(self._next_round, rest_are_no=each) for each in (True, False))
         commands.handle({"rest_are_no": rest, "next_round": go_on, "update": self._update})
         self.catch_up = button("Update", self._update, "chip", "refresh", "Update results (F5)")
-        self.rest = button("Rest are no", rest, "primary", name="Rest are no (R)")
-        self.next = button("Next ⏎", go_on, name="Next round (Return)")
+        self.rest = button("Rest are no", rest, "primary")
         self.tools = QWidget()
-        self.tools.setLayout(
-            row(self.hint, STRETCH, self.catch_up, self.fair, self.listing, self.rest, self.next)
-        )
+        self.tools.setLayout(row(self.hint, STRETCH, self.catch_up, self.listing, self.rest))
         for grids in self.column_grids:
             for grid in (grids.questions, grids.results):
                 grid.hovered.connect(partial(self._show_ranks, grid))
@@ -68,8 +62,11 @@ class HandPanel(QSplitter):
         if not (shown := self._model.ranked.get(column)):
             return ""
         asked, marks = self._model.comparison.asked_by(column.key), self._search.query.marks
-        found = sum(marks[hash].answer is Answer.YES for hash in asked & marks.keys())
-        return f"{found} yes of {len(asked)} asked  ·  {duration(shown.seconds)} a round"
+        answers = [marks[hash].answer for hash in asked & marks.keys()]
+        if not answers:
+            return "No answers yet"
+        said = f"{answers.count(Answer.YES)} yes, {answers.count(Answer.NO)} no so far"
+        return f"{said}  ·  {duration(shown.seconds)} a round"
 
     def _next_round(self, *, rest_are_no: bool) -> None:
         if self.isVisible():
@@ -87,6 +84,7 @@ class HandPanel(QSplitter):
         is_there = tile is not None and tile < len(grid.tiles)
         for grids in self.column_grids:
             grids.point_at(int(grid.tiles.rows[tile]) if is_there else None)
+            grids.explain(tile if is_there and grid is grids.questions else None)
 
     def _show_results(self, from_top: bool) -> None:
         for grids in self.column_grids:
@@ -96,13 +94,15 @@ class HandPanel(QSplitter):
     def _show_state(self) -> None:
         model = self._model
         ranked = model.ranked.values()
-        advice = "" if model.comparison.round else "  ·  Click all the matches"
+        advice = _ADVICE[min(model.comparison.round, len(_ADVICE) - 1)]
         searched = min((len(each.tiles.photos) for each in ranked), default=0)
         if searched < (known := len(self._library.inventory.photos)):
-            advice = f"  ·  Among {searched:,} of {known:,} photos"
-        self.hint.setText(f"Round {model.comparison.round + 1}{advice}" if ranked else "")
+            advice = f"Among {searched:,} of {known:,} photos"
+        self.hint.setText(f"Round {model.comparison.round + 1}  ·  {advice}" if ranked else "")
         self.catch_up.setVisible(model.outdated and not model.busy)
-        asked = [grids.questions for grids in self.column_grids]
-        show_round_buttons(self.rest, self.next, asked, self._search.query)
+        asked = [each.questions for each in ranked if len(each.questions)]
+        is_open = any(tiles.unanswered(self._search.query) for tiles in asked)
+        self.rest.setText("Rest are no" if is_open or not asked else "Next round")
+        self.rest.setEnabled(bool(asked))
         for grids in self.column_grids:
             grids.show_state()

@@ -1,11 +1,12 @@
-"""The top of a column: its method, features and settings, and how it is doing."""
+"""The top of a column: its method, how that picks questions, and how it is doing."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QFrame, QMenu, QProgressBar, QSizePolicy, QWidget
 
 from goed_desktop.base.text import megabytes
 from goed_desktop.evaluation.report import COLOURS
@@ -16,10 +17,10 @@ from goed_desktop.views.commands import Commands
 from goed_desktop.views.dialogs.method_settings import MethodSettingsDialog
 from goed_desktop.views.dialogs.simple import confirm, present
 from goed_desktop.views.widgets import (
-    ElidedLabel,
+    STRETCH,
     button,
-    choice,
     column,
+    label,
     method_choice,
     row,
     select,
@@ -31,29 +32,30 @@ _STEPS = 1000
 
 
 class ColumnHeader(QWidget):
-    """The controls above the column in a given place."""
+    """The method in a given place. All but its choice is in one menu."""
 
     def __init__(self, comparison: Comparison, commands: Commands, place: int) -> None:
         super().__init__()
         self._comparison, self._commands, self._place = comparison, commands, place
         self._columns_model, self._corpora = comparison.columns_model, comparison.corpora
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._name = name = f"column {place + 1}"
         self.method = method_choice(f"Method of {name}", lambda each: self._change(method=each))
-        tips = (
-            "\n".join(each.summary for each in features_in(names))
-            or "Compares photos by the same features as the Search tab."
-            for names in FEATURE_SETS
-        )
-        self.features = choice(f"Features of {name}", FEATURE_SETS, self._choose_features, tips)
-        for box in (self.method, self.features):
-            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.settings = button("", self._tune, "quiet", "settings", f"Settings of {name}")
-        self.settings.setCheckable(True)
-        self.remove = button(
-            "", partial(self._columns_model.remove, place), "quiet", "no", f"Remove {name}"
-        )
-        self.action = button("", lambda: self._next_step()[2]())
-        self.score = ElidedLabel()
+        self.method.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.menu = QMenu(self)
+        self.menu.addAction("Use in Search", self._use_in_search)
+        self.menu.addAction("Settings…", self._tune)
+        self.features, choices = self.menu.addMenu("Tell Photos Apart By"), QActionGroup(self)
+        self.features.setToolTipsVisible(True)
+        for names, title in FEATURE_SETS.items():
+            action = self.features.addAction(title, partial(self._choose_features, names))
+            action.setCheckable(True)
+            action.setToolTip(tooltip("\n".join(f.summary for f in features_in(names)) or title))
+            choices.addAction(action)
+        self._remove = self.menu.addAction("Remove", partial(self._columns_model.remove, place))
+        options = button("", self.menu, "quiet", "settings", f"Options of {name}")
+        self.action = button("", lambda: (step := self._next_step()) and step[2]())
+        self.summary, self.score = label(role="hint", wrap=True), label(wrap=True)
         # The column's colour in the plots, and its progress while it is being indexed.
         self._stripe = QProgressBar(textVisible=False, maximum=_STEPS)
         self._stripe.setAccessibleName(f"Indexing for {name}")
@@ -61,11 +63,10 @@ class ColumnHeader(QWidget):
             "QProgressBar { max-height: 4px; border-radius: 2px; }"
             f"QProgressBar::chunk {{ background: {COLOURS[place]}; border-radius: 2px; }}"
         )
-        top = row(self.method, self.settings, self.remove, gap=2, grow=self.method)
-        bottom = row(self.features, self.action, gap=6, grow=self.features)
-        self.setLayout(
-            column(self._stripe, top, bottom, self.score, margins=(MARGIN, 0, MARGIN, 0), gap=5)
-        )
+        top = row(self.method, options, gap=2, grow=self.method)
+        bottom = row(self.score, self.action, gap=6, grow=self.score)
+        parts = self._stripe, top, self.summary, STRETCH, bottom
+        self.setLayout(column(*parts, margins=(MARGIN, 0, MARGIN, 0), gap=4))
 
     @property
     def _column(self) -> Column:
@@ -75,11 +76,11 @@ class ColumnHeader(QWidget):
         """`score` is shown unless the column has yet to get its features."""
         shown, corpora = self._column, self._corpora
         select(self.method, shown.method)
-        select(self.features, shown.features)
-        self.settings.setChecked(bool(shown.tuning))
-        self.settings.setToolTip(tooltip(f"Settings of {self._name}\n{shown.tuning}".strip()))
-        self.remove.setEnabled(len(self._columns_model.columns) > FEWEST)
-        verb, purpose, _ = self._next_step()
+        self.summary.setText(METHODS[shown.method].summary)
+        self.features.actions()[list(FEATURE_SETS).index(shown.features)].setChecked(True)
+        self._remove.setEnabled(len(self._columns_model.columns) > FEWEST)
+        verb, purpose, _ = self._next_step() or ("", "", None)
+        self.action.setVisible(bool(verb))
         self.action.setText(verb)
         self.action.setAccessibleName(purpose)
         self.action.setToolTip(tooltip(purpose))
@@ -92,12 +93,13 @@ class ColumnHeader(QWidget):
         elif shown.features in corpora.stopped:
             score = "Indexing has stopped"
         else:  # Two columns of one method differ only in this.
-            score = "  ·  ".join(filter(None, [shown.tuning, score]))
+            score = "  ·  ".join(filter(None, [shown.variation, score]))
         self._stripe.setValue(done)
-        self.score.setText(score or " ")
-        self.score.setToolTip(tooltip(score) if score else "")
+        self.score.setText(score)
+        self.score.setVisible(bool(score))
 
-    def _next_step(self) -> tuple[str, str, Callable[[], object]]:
+    def _next_step(self) -> tuple[str, str, Callable[[], object]] | None:
+        """What its features still need: a button's text, its purpose and its work."""
         features, corpora, name = self._column.features, self._corpora, self._name
         if corpora.is_indexing(features):
             return "Cancel", f"Cancel indexing for {name}", corpora.cancel
@@ -105,7 +107,7 @@ class ColumnHeader(QWidget):
             return "Download…", f"Download the model for {name}", self._offer_download
         if features in corpora.stopped:
             return "Resume", f"Resume indexing for {name}", partial(corpora.proceed, features)
-        return "Use in Search", f"Go on in the Search tab with {name}", self._use_in_search
+        return None
 
     def _use_in_search(self) -> None:
         self._commands["show_search"].trigger()
@@ -132,7 +134,6 @@ class ColumnHeader(QWidget):
 
     def _tune(self) -> None:
         shown, apply = self._column, lambda settings: self._change(settings=settings)
-        self.settings.setChecked(bool(shown.tuning))  # Lit by changed settings, not by clicks.
         present(MethodSettingsDialog(self.window(), METHODS[shown.method], shown.settings, apply))
 
 

@@ -1,25 +1,25 @@
-"""The columns' headers, above one of three ways to compare them."""
+"""The columns' headers, with one of three ways to compare them."""
 
 from functools import partial
 
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QSlider, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSlider, QStackedWidget, QWidget
 
 from goed_desktop.models.compare.columns import MOST
 from goed_desktop.models.compare.comparison import Comparison
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.views.commands import Commands
-from goed_desktop.views.compare.auto_panel import AutoPanel
 from goed_desktop.views.compare.chart import MapPanel
 from goed_desktop.views.compare.hand_panel import HandPanel
-from goed_desktop.views.compare.header import MARGIN, ColumnHeader, side_by_side
+from goed_desktop.views.compare.header import MARGIN, ColumnHeader
+from goed_desktop.views.compare.race_panel import RacePanel
 from goed_desktop.views.grid.painting import SIMILAR
 from goed_desktop.views.grid.photo_grid import PhotoGrid
 from goed_desktop.views.widgets import STRETCH, ElidedLabel, button, column, label, row, tab_bar
 
-_SIMULATED_TAB = 2
-_COLUMN_OF_FULL_TILES = 600
+_RACE_TAB = 2
+_COLUMN_OF_FULL_TILES, _LIST_WIDTH = 700, 330
 
 
 class CompareView(QWidget):
@@ -31,18 +31,21 @@ class CompareView(QWidget):
         self.model = model = Comparison(workspace)
         self.headers = [ColumnHeader(model, commands, place) for place in range(MOST)]
         self.start, self.by_hand = StartPanel(workspace), HandPanel(model, commands)
-        self.map, self.automatic = MapPanel(model), AutoPanel(model)
-        self.tabs = tab_bar("Way to compare", "By hand", "Map", "Automatically")
-        self.add = button("Column", model.columns_model.add, "quiet", "add", "Add a column")
+        self.map, self.race = MapPanel(model), RacePanel(model, commands)
+        self.tabs = tab_bar("Way to compare", "By hand", "Map", "Race")
+        self.add = button("Add a method", model.columns_model.add, "quiet", "add")
         self._panels = QStackedWidget()
-        for panel in (self.start, self.by_hand, self.map, self.automatic):
+        for panel in (self.start, self.by_hand, self.map, self.race):
             self._panels.addWidget(panel)
         bar = row(self.tabs, self.add, margins=(8, 4, MARGIN, 8))
-        for tools in (self.by_hand.tools, self.automatic.tools):
-            bar.addWidget(tools, 1)
+        bar.addWidget(self.by_hand.tools, 1)
         bar.addStretch(0)
-        headers = side_by_side(self.headers)
-        self.setLayout(column(bar, headers, self._panels, gap=0, grow=self._panels))
+        self._methods, self._list = QWidget(), row(*self.headers, STRETCH, gap=0)
+        self._methods.setLayout(self._list)
+        self._body = column(self._methods, self._panels, gap=0, grow=self._panels)
+        whole = column(bar, gap=0)
+        whole.addLayout(self._body, 1)
+        self.setLayout(whole)
         tile_width.valueChanged.connect(self._size_tiles)
         model.columns_model.changed.connect(self._size_tiles)
         self.tabs.currentChanged.connect(self._show_panel)
@@ -58,7 +61,7 @@ class CompareView(QWidget):
 
     def take_focus(self) -> None:
         panel = self._panels.currentWidget()
-        if isinstance(panel, StartPanel | HandPanel | AutoPanel):
+        if isinstance(panel, StartPanel | HandPanel | RacePanel):
             panel.take_focus()
         else:
             self.tabs.setFocus()
@@ -90,24 +93,34 @@ class CompareView(QWidget):
 
     def _show_panel(self) -> None:
         way = self.tabs.currentIndex()
-        self.model.by_hand.set_active(self._is_shown and way != _SIMULATED_TAB)
+        self.model.by_hand.set_active(self._is_shown and way != _RACE_TAB)
         if not self._is_shown:
             return
-        needs_query = way != _SIMULATED_TAB and self._workspace.search.query.is_empty
-        panel = self.start if needs_query else (self.by_hand, self.map, self.automatic)[way]
+        needs_query = way != _RACE_TAB and self._workspace.search.query.is_empty
+        panel = self.start if needs_query else (self.by_hand, self.map, self.race)[way]
         self.by_hand.tools.setVisible(panel is self.by_hand)
-        self.automatic.tools.setVisible(panel is self.automatic)
+        self._place_headers(above=panel is self.by_hand)
         if panel is not self._panels.currentWidget():
             self._panels.setCurrentWidget(panel)
             if not self.tabs.hasFocus():
                 self.take_focus()
         self._show_headers()
 
+    def _place_headers(self, *, above: bool) -> None:
+        """Above their own columns, but beside whatever belongs to all of them."""
+        across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
+        self._body.setDirection(down if above else across)
+        self._list.setDirection(across if above else down)
+        self._list.setSpacing(0 if above else 14)
+        for place in range(MOST + 1):  # The last is the room under the list.
+            self._list.setStretch(place, int(above == (place < MOST)))
+        self._methods.setMinimumWidth(0 if above else _LIST_WIDTH)
+
     def _show_headers(self) -> None:
         if not self._is_shown:
             return
         columns = self.model.columns_model.columns
-        panel = self.automatic if self.tabs.currentIndex() == _SIMULATED_TAB else self.by_hand
+        panel = self.race if self.tabs.currentIndex() == _RACE_TAB else self.by_hand
         self.add.setVisible(len(columns) < MOST)
         for place, header in enumerate(self.headers):
             header.setVisible(place < len(columns))
@@ -125,9 +138,9 @@ class StartPanel(QWidget):
         self.grid.buttons = (SIMILAR,)
         self.grid.marked.connect(partial(search.mark, rerank=True))
         hint = ElidedLabel("hint")
-        hint.setText("Press the magnifier on a photo (F), drop one here, or describe it above.")
+        hint.setText("Describe it above, or press the magnifier on a photo.")
         header = row(
-            label("What should the columns look for?", "heading"),
+            label("What should the methods look for?", "heading"),
             hint,
             STRETCH,
             margins=(MARGIN, 0, MARGIN, 2),
