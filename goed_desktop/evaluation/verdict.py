@@ -1,6 +1,5 @@
 """Who won a race. All contenders ran the same searches, so they are compared search by search."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb
 
@@ -56,24 +55,25 @@ class Verdict:
             return "Too few searches to tell"
         if len(tied) == len(self.leads):
             return "A tie"
-        return f"A tie between {_listed([self.leader, *tied])}"
+        return f"A tie between {', '.join([self.leader, *tied[:-1]])} and {tied[-1]}"
 
     @property
     def sentences(self) -> list[str]:
         if not self.leads:
             return [f"A verdict needs at least {FEWEST_SEARCHES} searches."]
-        said = [self._won(each) for each in self.leads if each.is_clear]
-        if tied := [each.rival for each in self.leads if not each.is_clear]:
-            searches = counted(self.searches, "search", "searches")
-            said.insert(0, f"{searches} could not tell {_listed([self.leader, *tied])} apart.")
-        return said
+        return [self._told(each) for each in sorted(self.leads, key=lambda each: each.is_clear)]
 
-    def _won(self, lead: Lead) -> str:
+    def _told(self, lead: Lead) -> str:
+        leader, rival = self.leader, lead.rival
+        if lead.quality <= SLIGHT:
+            return f"{leader} and {rival} did equally well on average."
+        if not lead.is_clear:
+            return f"{leader} led {rival}, but in {self.searches:,} searches that could be luck."
         if lead.answers > max(lead.answers_margin, 1):
             fewer = counted(round(lead.answers), "fewer answer")
-            return f"{self.leader} needed {fewer} than {lead.rival} for equally good results."
+            return f"{leader} needed {fewer} than {rival} for equally good results."
         points = counted(round(100 * lead.quality), "point")
-        return f"{self.leader} scored {points} in 100 more than {lead.rival}, on average."
+        return f"{leader} scored {points} in 100 more than {rival}, on average."
 
 
 def verdict_of(report: Report) -> Verdict | None:
@@ -107,7 +107,3 @@ def _by_answer(quality: Floats, asked: Floats) -> Floats:
 def _answers_saved(own: Floats, other: Floats) -> int:
     goal = NEARLY * min(own.max(), other.max())
     return int(np.argmax(other >= goal) - np.argmax(own >= goal))
-
-
-def _listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}"

@@ -37,6 +37,13 @@ def test_the_table_the_plots_and_settings_over_the_protocols(run, tmp_path):
     assert {"figures.csv", "quality.png", "precision.svg", "topics.png", "cycles.png"} <= written
 
 
+def test_the_text_and_the_json_end_in_the_same_verdict(run):
+    options = "--methods", "svm,rocchio", "--queries", 6, "--rounds", 1
+    verdict = json.loads(run(*options, "--json")[1])["verdict"]
+    assert verdict["winner"] is None and verdict["text"].startswith("A tie.")
+    assert " ".join(run(*options)[1].split()).endswith(verdict["text"])
+
+
 def test_labels_give_the_topics_and_unknown_rows_are_reported(run, tmp_path):
     labels = tmp_path / "labels.csv"
     labels.write_text("file,label\nr0.png,Warm\nr1.png,Warm\ng0.png,x\ng1.png,x\ngone.png,x\n")

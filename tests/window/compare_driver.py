@@ -6,12 +6,14 @@ from tests.window.driver import LEFT, NO_KEYS
 
 
 class Comparer:
-    def __init__(self, user):
+    def __init__(self, user, columns=3):
         self.user = user
         user.press("Ctrl+2")
         user.settle()  # The view has brought workers of its own.
         self.page = user.window.compare.view
         self.headers, self.model = self.page.headers, self.page.model
+        while len(self.model.columns_model.columns) < columns:
+            user.push("Add a method")
 
     @property
     def column_grids(self):
@@ -35,9 +37,16 @@ class Comparer:
             mark.sample.path for mark in self.column_grids[place].shown.outcome.basis.marks.values()
         }
 
-    def toggle_fair(self):
-        QTest.mouseClick(self.page.by_hand.fair, LEFT)
+    def option(self, place, title):
+        """Choose an item of a column's menu, or of the list of features in it."""
+        header = self.headers[place]
+        actions = [*header.menu.actions(), *header.features.actions()]
+        [action] = [each for each in actions if each.text() == title and each.isEnabled()]
+        action.trigger()
         self.user.settle()
+
+    def show_all(self):
+        self.user.pick(self.page.by_hand.listing, "Show all results")
 
     def point_at(self, grid, tile):
         grid.reveal(grid.page.rect(tile))
@@ -49,4 +58,4 @@ class Comparer:
                 is_open = not self.user.query.answer_to(grids.questions.tiles.hash(tile))
                 if is_open and is_match(path):
                     self.user.click(grids.questions, tile)
-        self.user.push("Rest are no")
+        self.user.push(self.page.by_hand.rest.text())

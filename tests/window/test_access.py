@@ -60,9 +60,10 @@ def test_the_main_button_is_the_one_with_something_left_to_do(user):
     assert not (len(user.questions.tiles) or panel.rest.isEnabled() or panel.next.isEnabled())
 
 
-def test_the_automatic_comparison_starts_from_answers_that_exist(launch, album):
+def test_a_race_starts_from_answers_that_exist(launch, album):
     user = launch(album / "boats")
-    truth = Comparer(user).page.automatic.truth
-    assert truth.currentText() == "A labels file"
+    (compare := Comparer(user)).go_to("Race")
+    truth = compare.page.race.truth
+    assert truth.currentText() == "A labels file…"
     user.workspace.search.search_like([album / "boats" / "00.jpg"])
-    user.wait_until(lambda: truth.currentText() == "This search")
+    user.wait_until(lambda: truth.currentText() == "The open search")

@@ -29,17 +29,18 @@ def corpus_of(grids):
 
 
 def test_there_are_two_to_four_columns_and_they_are_remembered(user, compare, launch, album):
-    user.push("Add a column")
+    user.push("Add a method")
     assert len(compare.column_grids) == 4 and not compare.page.add.isVisible()
-    for _ in range(3):
-        user.push("Remove column 1")
+    for _ in range(2):
+        compare.option(0, "Remove")
+    assert not compare.headers[0].menu.actions()[-1].isEnabled()
     user.pick(compare.headers[0].method, "TED")
-    user.pick(compare.headers[1].features, "Classic")
-    user.push("Settings of column 1")
+    compare.option(1, "Classic")
+    compare.option(0, "Settings…")
     user.dialog().fields["round_size"].setText("3")
     user.accept()
     user.quit()
-    again = Comparer(launch(album, features="moments"))
+    again = Comparer(launch(album, features="moments"), columns=2)
     titles = [column.title for column in again.model.columns_model.columns]
     assert titles == ["TED, Photos a round 3", "Rocchio, Classic"]
     assert again.headers[0].score.text().startswith("Photos a round 3")
@@ -47,8 +48,8 @@ def test_there_are_two_to_four_columns_and_they_are_remembered(user, compare, la
 
 
 def test_other_features_are_indexed_and_the_same_ones_shared(user, compare):
-    user.pick(compare.headers[1].features, "Colour moments")
-    user.pick(compare.headers[2].features, "Classic")
+    compare.option(1, "Colour moments")
+    compare.option(2, "Classic")
     usual, same, other = map(corpus_of, compare.column_grids)
     assert usual is same is user.workspace.library.index.corpus()
     assert (list(other.space.blocks), len(other)) == (["classic"], 24)
@@ -61,7 +62,7 @@ def test_indexing_can_be_cancelled_and_resumed(user, compare):
         lambda: header.action.text() == "Cancel" and QTest.mouseClick(header.action, LEFT),
         type=Qt.ConnectionType.SingleShotConnection,
     )
-    user.pick(header.features, "Classic")
+    compare.option(2, "Classic")
     assert [len(asked) for asked in compare.questions()] == [10, 10, 0]
     assert "Resume" in compare.column_grids[2].questions.message
     user.push("Resume indexing for column 3")
@@ -77,10 +78,10 @@ def test_a_model_is_fetched_only_after_a_yes_and_a_failure_spares_the_rest(
         fetched.append(model)
         raise ModelUnavailable("there is no network")
 
-    user.pick(compare.headers[1].features, "Classic")
+    compare.option(1, "Classic")
     monkeypatch.setattr(Model, "is_ready", lambda model: False)
     monkeypatch.setattr(Model, "prepare", fail)
-    user.pick(compare.headers[2].features, "Words")
+    compare.option(2, "Words")
     user.dialog().reject()
     user.activate(user.window)
     user.press("Ctrl+1", "Ctrl+2")

@@ -164,7 +164,9 @@ def _answer(request: Request, searches: dict[str, tuple[Corpus, Query]], report:
     shown: dict[str, Results] = {}
     for column, (corpus, query) in searches.items():
         report("Ranking", len(shown), len(searches))
-        shown[column] = each = compute(corpus, query, request.last.get(column), request.need)
+        shown[column] = each = compute(
+            corpus, query, request.last.get(column), request.need, report
+        )
         if not (each.outcome or each.problem):
             problem = "Add an example photo, or choose features that can read words."
             shown[column] = replace(each, problem=problem)

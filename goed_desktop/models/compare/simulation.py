@@ -48,6 +48,7 @@ class SimulationResults:
 
     report: Report
     photos: int
+    request: _Request
     truth: Truth
     seconds: Floats
     """By column, the time that its last round typically took."""
@@ -98,6 +99,13 @@ class Simulation(QObject):
         """None while it runs: an early lead often melts."""
         return self.results.verdicts[self.metric] if self.results and not self.busy else None
 
+    @property
+    def could_go_further(self) -> bool:
+        """Whether it ran to a tie, and photos are left to start more searches from."""
+        if not (self.results and self.verdict) or self.verdict.winner:
+            return False
+        return len(self.results.report.trials) == self.results.request.protocol.queries
+
     def set_active(self, active: bool) -> None:
         self._worker.paused = not active
 
@@ -114,6 +122,11 @@ class Simulation(QObject):
         else:
             self._run()
         self.changed.emit()
+
+    def go_further(self) -> None:
+        assert self.results
+        answers, protocol = self.results.request.answers, self.results.request.protocol
+        self.start(answers, replace(protocol, queries=2 * protocol.queries))
 
     def cancel(self) -> None:
         """Stop, and keep the searches that have been shown."""
@@ -192,5 +205,5 @@ def _simulate(
             seconds = np.median(report.values("seconds")[..., -1], axis=0)
             quality = {metric: report.mean(metric)[:, -1] for metric in METRICS}
             verdicts = {metric: verdict_of(_judged_by(report, metric)) for metric in METRICS}
-            yield SimulationResults(report, len(photos), truth, seconds, quality, verdicts)
+            yield SimulationResults(report, len(photos), request, truth, seconds, quality, verdicts)
             due = time.monotonic() + _SECONDS_A_REPORT

@@ -101,7 +101,7 @@ class ColumnGrids:
             lone = 0 if shown.lone is None else int(shown.lone.sum())
             text += f", {lone:,} only here" if lone else ""
             if self._shows_differences and len(shown.tiles):
-                text += ". It favours these:"
+                text += ". It ranks these higher:"
         self.summary.setText(text)
         self.results.redraw()
 
@@ -139,7 +139,8 @@ class ColumnGrids:
             return "Only here" if self.results.page.width >= _ROOMY else "Only"
         others = [each.ranks[photo] for each in self._model.ranked.values() if each is not shown]
         if shown and others and self._shows_differences:
-            return f"#{shown.ranks[photo]:,} vs #{min(others):,}"
+            lead = int(min(others) - shown.ranks[photo])
+            return f"{lead:,} places up" if self.results.page.width >= _ROOMY else f"{lead:,} up"
         return ""
 
     def _ranks(self, grid: PhotoGrid, tile: int) -> str:

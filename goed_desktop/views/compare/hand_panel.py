@@ -35,7 +35,7 @@ class HandPanel(QSplitter):
         self.addWidget(questions := side_by_side([grids.above for grids in self.column_grids]))
         self.addWidget(side_by_side([grids.below for grids in self.column_grids]))
         questions.setMinimumHeight(_FOUR_SMALL_ROWS)  # So that no question is out of sight.
-        self.setSizes([5800, 4200])
+        self.setSizes([5200, 4800])
         self.hint = ElidedLabel()
         self.listing = choice("Show", _SHOWN, lambda show: model.arrange(show=show))
         rest, go_on = (partial(self._next_round, rest_are_no=each) for each in (True, False))

@@ -1,15 +1,14 @@
 """The race: what to take as the right answers, its progress, its verdict and its plots."""
 
-import math
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QProgressBar, QSpinBox, QWidget, QWidgetAction
 
 from goed_desktop.base.errors import UserError
-from goed_desktop.base.text import counted, printable
 from goed_desktop.evaluation.metrics import TITLES
 from goed_desktop.evaluation.protocols import MOST_ROUNDS, PROTOCOLS
 from goed_desktop.evaluation.verdict import FEWEST_SEARCHES
@@ -18,8 +17,9 @@ from goed_desktop.models.compare.columns import Column, titles_of
 from goed_desktop.models.compare.comparison import Comparison
 from goed_desktop.models.compare.right_answers import RightAnswers, from_labels, on_offer
 from goed_desktop.views.commands import Commands
+from goed_desktop.views.compare import race_words
 from goed_desktop.views.compare.chart import Chart
-from goed_desktop.views.compare.header import MARGIN, duration
+from goed_desktop.views.compare.header import MARGIN
 from goed_desktop.views.dialogs.simple import choose_files, choose_target
 from goed_desktop.views.widgets import (
     STRETCH,
@@ -72,7 +72,8 @@ class RacePanel(QWidget):
         steps = row(self.adopt, self.run, source, STRETCH, self.options, self.export, gap=10)
         parts = self.heading, self.detail, steps, self._bar, self.chart, self.status
         self.setLayout(column(*parts, margins=(MARGIN, 0, MARGIN, 10), gap=10, grow=self.chart))
-        self._model.changed.connect(self._show_state)
+        for signal in (self._model.changed, self.searches.valueChanged, self.rounds.valueChanged):
+            signal.connect(self._show_state)
         comparison.corpora.changed.connect(self._offer)
         self._workspace.search.stored.connect(self._offer)
         self._workspace.albums.changed.connect(self._offer)
@@ -81,14 +82,18 @@ class RacePanel(QWidget):
         (self.run if self.run.isEnabled() else self.truth).setFocus()
 
     def score_of(self, place: int, column: Column) -> str:
-        if not (results := self._model.results):
-            return ""
-        quality, took = results.quality[self._model.metric][place], duration(results.seconds[place])
-        reached = "" if math.isnan(quality) else f"Reached {quality:.0%} quality  ·  "
-        return f"{reached}{took} a round"
+        return race_words.score_of(self._model, place)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._offer()
+
+    @property
+    def _goes_further(self) -> bool:
+        """After a tie, since the same searches would only tie again."""
+        model, chosen = self._model, (self.searches.value(), self.rounds.value())
+        return model.could_go_further and chosen == attrgetter("queries", "rounds")(
+            model.report.protocol
+        )
 
     def _options(self) -> QMenu:
         menu, fields = QMenu(self), QWidget()
@@ -121,6 +126,9 @@ class RacePanel(QWidget):
         self._chosen = self.truth.currentText()
         if self._model.busy:
             self._model.cancel()
+        elif self._goes_further:
+            self.searches.setValue(2 * self.searches.value())
+            self._model.go_further()
         elif answers := self._offered.get(self._chosen):
             self._start(answers)
         else:
@@ -148,14 +156,15 @@ class RacePanel(QWidget):
 
     def _show_state(self) -> None:
         model, results = self._model, self._model.results
-        heading, detail = self._words()
+        heading, detail = race_words.heading_of(model, self._offered.get(self.truth.currentText()))
         if model.verdict and heading != self.heading.text():
             announce(self, f"{heading}. {detail}")
         self.heading.setText(heading)
         self.detail.setText(detail)
         has_winner = bool(model.verdict and model.verdict.winner)
         self.adopt.setVisible(has_winner)
-        self.run.setText("Stop" if model.busy else "Race again" if results else "Start the race")
+        again = "Race twice as long" if self._goes_further else "Race again"
+        self.run.setText("Stop" if model.busy else again if results else "Start the race")
         self.run.setEnabled(model.busy or model.ready)
         set_role(self.run, "" if has_winner or model.busy else "primary")
         for each in (self.truth, self.searches, self.rounds):
@@ -164,47 +173,13 @@ class RacePanel(QWidget):
         self._bar.setVisible(model.busy)
         self._bar.setMaximum(results.report.planned if results else 1)
         self._bar.setValue(len(results.report.trials) if results else 0)
-        self.status.setText(_described(results, model.metric) if results else "")
+        self.status.setText(race_words.footnote_of(model))
         unknown = "\n".join(results.truth.unknown[:_UNKNOWN_SHOWN]) if results else ""
         self.status.setToolTip(unknown and tooltip(unknown))
         if results:
             self.chart.draw(partial(simulation.draw, model.report))
         else:
             self.chart.clear()
-
-    def _words(self) -> tuple[str, str]:
-        model, answers = self._model, self._offered.get(self.truth.currentText())
-        if verdict := model.verdict:
-            return verdict.headline, "\n".join(verdict.sentences)
-        if model.problem:
-            return "The race could not run", printable(model.problem)
-        if not (model.busy or model.ready):
-            return "Waiting for photos", "The race can start once each method's photos are indexed."
-        heading = "Racing…" if model.busy else "Which method needs fewer answers?"
-        if not answers:
-            return heading, (
-                "A race needs to know the right answers. Keep a search as an album or name a "
-                "person, or else choose a CSV file with the columns file and label."
-            )
-        return heading, printable(
-            f"A simulated user looks for {answers.sought} with each method, starting from one "
-            f"example and answering its questions. {answers.caveat}"
-        )
-
-
-def _described(results: simulation.SimulationResults, metric: str) -> str:
-    report, truth = results.report, results.truth
-    done, sought = len(report.trials), len({each.task.topic for each in report.trials})
-    searches = counted(report.planned, "search", "searches")
-    sentences = [
-        f"{searches if done == report.planned else f'{done:,} of {searches}'} for "
-        f"{counted(sought, 'subject')} among {counted(results.photos, 'photo')}.",
-        "Quality is 100% when the right photos come before all others."
-        if metric == "map"
-        else f"Quality is: {TITLES[metric]}.",
-        f"Left out {counted(len(truth.unknown), 'row')} of unknown files." if truth.unknown else "",
-    ]
-    return " ".join(filter(None, sentences))
 
 
 def _number(name: str, least: int, most: int, value: int) -> QSpinBox:

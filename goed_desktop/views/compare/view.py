@@ -19,7 +19,7 @@ from goed_desktop.views.grid.photo_grid import PhotoGrid
 from goed_desktop.views.widgets import STRETCH, ElidedLabel, button, column, label, row, tab_bar
 
 _RACE_TAB = 2
-_COLUMN_OF_FULL_TILES, _LIST_WIDTH = 700, 330
+_COLUMN_OF_FULL_TILES, _LIST_WIDTH = 900, 330
 
 
 class CompareView(QWidget):
