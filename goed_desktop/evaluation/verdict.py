@@ -81,7 +81,7 @@ def verdict_of(report: Report) -> Verdict | None:
     if (count := len(report.labels)) < 2:
         return None
     quality, asked = report.values(report.protocol.metric), report.values("questions")
-    is_defined = ~np.isnan(quality).all(axis=2).any(axis=1)
+    is_defined = np.count_nonzero(~np.isnan(quality), axis=2).min(axis=1) > 0
     curves = list(map(_by_answer, quality[is_defined], asked[is_defined]))
     if len(curves) < FEWEST_SEARCHES:
         return Verdict(report.labels[0], (), len(curves))

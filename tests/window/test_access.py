@@ -45,9 +45,9 @@ def test_f6_goes_in_reading_order_and_skips_what_is_empty(user):
             yield QApplication.focusWidget().accessibleName()
             user.press("F6")
 
-    assert list(stops(3)) == ["Results", "Folders", "Words to search for"]
+    assert list(stops(3)) == ["Results", "Folders and places", "Words to search for"]
     user.search_like(user.paths(user.results)[0])
-    assert list(stops(4)) == ["Questions", "Results", "Folders", "Albums and searches"]
+    assert list(stops(4)) == ["Questions", "Results", "Folders and places", "Albums and searches"]
 
 
 def test_the_main_button_is_the_one_with_something_left_to_do(user):

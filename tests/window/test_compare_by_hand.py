@@ -98,6 +98,7 @@ def test_a_round_is_answered_from_the_keyboard_and_undone_in_one_step(user, comp
 
 
 def test_f6_goes_through_the_questions_and_then_the_results(user, compare):
+    compare.show_all()
     for grid in [grids.questions for grids in compare.column_grids] + [
         each.results for each in compare.column_grids
     ]:

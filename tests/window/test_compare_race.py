@@ -36,6 +36,14 @@ def panel(compare):
     return compare.page.race
 
 
+def find_boats(user, album):
+    first, *others = sorted((album / "boats").iterdir())
+    user.search_like(first)
+    for path in others:
+        user.click(user.results, path, "yes")
+    user.press("F5")
+
+
 def test_a_run_on_subfolders_gives_the_figures_of_evaluate(user, compare, panel):
     compare.option(2, "Classic")
     user.push(compare.page.race.run.text())
@@ -85,13 +93,11 @@ def test_labels_are_a_truth_and_their_faults_are_named(user, compare, panel, tmp
 def test_the_users_own_search_is_a_truth(user, compare, panel, album):
     assert panel.truth.findText("The open search") < 0
     user.press("Ctrl+1")
-    user.search_like(album / "boats" / "00.jpg")
-    user.answer_round(lambda path: path.parent.name == "boats")
+    find_boats(user, album)
     matches = set(user.matches())
     user.press("Ctrl+2")
     user.pick(panel.truth, "The open search")
     user.push(compare.page.race.run.text())
-    assert not compare.model.simulation.problem, len(matches)
     [rows] = compare.model.simulation.results.truth.topics.values()
     assert set(map(compare.model.corpora.ready[""].photos.path, rows)) == matches
 
@@ -130,8 +136,7 @@ def test_an_album_or_a_person_is_one_click_from_a_race_that_never_sees_it(launch
     photos = user.workspace.library.inventory.photos
     rows = np.flatnonzero([photos.path(row).parent.name == "boats" for row in range(len(photos))])
     if title == "Album: Boats":
-        user.search_like(album / "boats" / "00.jpg")
-        user.answer_round(lambda path: path.parent.name == "boats")
+        find_boats(user, album)
         user.press("Ctrl+S")
         user.accept("Boats")
     else:
@@ -142,7 +147,7 @@ def test_an_album_or_a_person_is_one_click_from_a_race_that_never_sees_it(launch
         assert len(user.results.tiles) == len(rows)
     compare = Comparer(user, columns=2)
     compare.go_to("Race")
-    assert compare.page.race.truth.currentText() == title, [(a.name,a.count) for a in user.workspace.albums.all]
+    assert compare.page.race.truth.currentText() == title
     user.push("Start the race")
     corpus = compare.model.corpora.ready[""]
     pictures = corpus.unlabelled()

@@ -202,7 +202,7 @@ def test_a_search_says_when_its_words_are_switched_off(boats):
 
 def test_what_was_asked_in_compare_is_not_asked_again_after_a_restart(launch, user, album):
     user.search_like(album / "boats" / "00.jpg")
-    (compare := Comparer(user)).toggle_fair()
+    compare = Comparer(user)
     first = user.paths(compare.column_grids[0].questions)
     user.click(compare.column_grids[0].questions, 0)
     user.press("R")
