@@ -187,6 +187,7 @@ def test_a_suggestion_after_not_or_or_keeps_the_meaning(known):
         "dogs without Ann": "dogs without Anna",
         "Anna -Oka": "Anna -Ben Okafor",
         "Paris or Lisb": "Paris or Lisbon",
+        "Anna without Be": "Anna without Ben Okafor",
         "not in Lisb": "not in Lisbon",
         "before 198": "before 1987",
     }.items():
@@ -197,6 +198,7 @@ def test_the_filter_that_left_nothing_is_named(known):
     for typed, expected in {
         "Anna 1999": "“1999”\nIt rules out all 12 photos. 1 of them has no date taken.",
         "2016 Paris": "“2016”\nIt rules out the 1 photo that the other filters leave.",
+        "Carl 5 stars": "the 1 photo that the other filters leave. It has no rating.",
         "asia trip 4 stars": "“asia trip”\nIt rules out the 2 photos that the other filters leave.",
     }.items():
         assert why_nothing(scope_of(typed, known), known.photos).endswith(expected)

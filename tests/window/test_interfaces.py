@@ -107,6 +107,7 @@ def test_typed_text_means_the_same_everywhere(launch, agreed, folder, capfd):
         "Lisbon or Anna": {"tram.jpg", "quay.jpg", "a.jpg"},
         "Lisbon, not in the boats folder": {"tram.jpg"},
         "-Lisbon before 2017": {"a.jpg"},
+        "screenshots or videos": {"Screenshot 1.png"},
         "asia trip without Anna": set(),
     }.items():
         user.search_for(typed)

@@ -76,6 +76,8 @@ class BoxModel(QObject):
     def note_typing(self, text: str) -> None:
         now = self._search.query
         is_new = text.strip() not in ("", now.text, as_typed(now)) and not only_avoids(text, now)
+        if is_new:
+            self.other_meanings.emit([])
         self._offer(self._open_search() if is_new else None)
 
     def enter(self, draft: Draft, then: Callable[[Query], None] | None = None) -> None:

@@ -22,7 +22,15 @@ from goed_desktop.search.box.tokens import (
 from goed_desktop.search.box.vocabulary import Vocabulary
 from goed_desktop.search.query.chip import Chip, Kind, joined
 
-RULES = (rules.written, rules.file_name, rules.rating, rules.kind_of_file, rules.dates, names.name)
+RULES = (
+    rules.written,
+    rules.file_name,
+    rules.rating,
+    rules.kind_of_file,
+    rules.looks,
+    rules.dates,
+    names.name,
+)
 MOST_TOKENS, _LONGEST_SPAN = 48, 10
 _WHEN = (Kind.DATES, Kind.YEARLY)
 _JOINTS = OR | AND | {","}

@@ -14,7 +14,7 @@ from goed_desktop.search.query.scope import Scope
 
 _FIELDS = {
     Kind.TAG: ("keyword or name", [Field.KEYWORD, Field.PERSON]),
-    Kind.PERSON: ("name in their metadata", [Field.PERSON]),
+    Kind.PERSON: ("name in the metadata", [Field.PERSON]),
     Kind.CAMERA: ("camera", [Field.CAMERA]),
 }
 
@@ -43,6 +43,8 @@ def why_nothing(scope: Scope, photos: Photos) -> str:
             fact, has = _fact(kind, photos)
             lacking = int((left & ~has).sum())
             detail = f"{lacking:,} of them {'has' if lacking == 1 else 'have'} no {fact}."
+            if lacking == left.sum():
+                detail = f"None of them has a {fact}." if lacking > 1 else f"It has no {fact}."
             return (
                 f"No photo passes the filter “{shortened(name, 40)}”\n"
                 f"It rules out {among}. {detail * bool(lacking)}"

@@ -12,9 +12,10 @@ from goed_desktop.search.box.spelling import seconds_in, stars_in
 from goed_desktop.search.box.tokens import QUOTES, is_english
 from goed_desktop.search.box.vocabulary import Vocabulary
 from goed_desktop.search.query.chip import Chip, Kind, joined
+from goed_desktop.search.query.ready_made import ready_made
 from goed_desktop.search.query.scope import FORMATS, Scope
 
-NEGATING = {"no", "not", "without", "except", "excluding", "but", "-"}
+NEGATING = {"no", "not", "without", "except", "excluding", "but", "minus", "than", "-"}
 _FILE_NAME = re.compile(
     r"(?i)[a-z]+_e?\d{3,}\S*|\S+\.(jpe?g|png|hei[cf]|webp|tiff?|dng|nef|cr[23]|arw|mov|mp4)"
 )
@@ -101,6 +102,13 @@ def kind_of_file(span: Span, known: Vocabulary) -> Chip | None:
             return Chip(Kind.HAS, fact).negated
     is_placed = re.fullmatch(r"geotagged|(with|has)( a)? (location|gps)( data)?", text)
     return Chip(Kind.HAS, "place") if is_placed else None
+
+
+def looks(span: Span, known: Vocabulary) -> Chip | None:
+    """Alone, "screenshots" is a search that learns. Left out or listed, it must be a filter."""
+    is_filter = span.lead in NEGATING or span.beside in (Kind.LOOKS, Kind.ONLY)
+    search = ready_made(span.text) if is_filter and not span.next else None
+    return Chip(Kind.LOOKS, search.title) if search else None
 
 
 def dates(span: Span, known: Vocabulary) -> Chip | None:

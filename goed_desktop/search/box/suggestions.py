@@ -80,7 +80,9 @@ def suggest(text: str, known: Vocabulary) -> list[Suggestion]:
         offers = [*_names(typed, known), *_dates(typed, known), *_folders(typed, known)]
         exact = [offer for offer in offers if fold(offer.label.partition(",")[0]) == key]
         # The end of "sunset on the beach" is not the start of Beach Haven.
-        is_prose = at and tokens[at - 1][0].lower() not in LEADS | OR | AND and is_english(typed)
+        lead = tokens[at - 1][0].lower() if at else ""
+        is_led = lead in LEADS or (_GOES_ON.search(lead) and typed[0].isupper())
+        is_prose = at and not is_led and is_english(typed)
         offers = exact if is_prose else exact + offers
         words = [*_words(typed, known)] if not at and len(key.encode()) > 2 else []
         kept = [

@@ -3,6 +3,7 @@
 from datetime import date
 from enum import Enum
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,8 +12,11 @@ from goed_desktop.base.text import counted
 from goed_desktop.library.faces.names import showing
 from goed_desktop.library.photos import Photos
 from goed_desktop.media.metadata.fields import DateSource
+from goed_desktop.search.query.ready_made import ready_made
 
 _DAY = 86400
+_MEASURED: WeakKeyDictionary[Photos, dict[str, Mask]] = WeakKeyDictionary()
+"""Each mark asks again."""
 
 
 class Kind(Enum):
@@ -36,6 +40,8 @@ class Kind(Enum):
     """A video's least and most. The most may be None."""
     ONLY = "only"
     FORMAT = "format"
+    LOOKS = "looks"
+    """The title of a ready-made search, such as "Screenshots"."""
     HAS = "has"
     """A "place" or a "date"."""
     ANY = "any"
@@ -129,6 +135,14 @@ class Chip(NamedTuple):
                 allowed = photos.video == (media == "videos")
             case Kind.FORMAT, name:
                 allowed = photos.format == name.encode()
+            case Kind.LOOKS, title:
+                known = _MEASURED.setdefault(photos, {})
+                if title not in known:
+                    search = ready_made(title)
+                    known[title] = (
+                        search.log_odds(photos) > 0 if search else np.zeros(len(photos), bool)
+                    )
+                allowed = known[title]
             case Kind.HAS, "place":
                 allowed = photos.finder.places.known
             case _:
@@ -148,6 +162,8 @@ def _words(chip: Chip) -> str:
     match chip:
         case Kind.NOT, (Chip(Kind.HAS | Kind.ONLY, what),):
             return f"no {what}"
+        case Kind.NOT, (Chip(Kind.LOOKS, title),):
+            return f"{'no' if title.endswith('s') else 'not'} {title.lower()}"
         case Kind.NOT, (Chip(Kind.YEARLY, period),):
             return f"not in {period.yearly_label}"
         case Kind.NOT, (Chip(Kind.DATES, (None, _) | (_, None) as period),):
