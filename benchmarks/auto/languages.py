@@ -38,7 +38,7 @@ def languages(options):
     def measured(texts, topics):
         outcomes = [Search(corpus, Query(text=text)).outcome() for text in texts]
         pairs = zip(outcomes, topics, strict=True)
-        return [(average_precision(np.isin(o.order, rows)), o.absent) for o, rows in pairs]
+        return [average_precision(np.isin(o.order, rows)) for o, rows in pairs]
 
     names, topics = zip(*sorted(reporting.topics.items()), strict=True)
     english = measured(names, topics)
@@ -48,7 +48,5 @@ def languages(options):
         name: measured(t.split(", ")[: sized(None, len(topics))], topics)
         for name, t in list(TRANSLATIONS.items())[: sized(None, 1)]
     }
-    quality, absent = np.array([np.mean(each, axis=0) for each in columns.values()]).T
     yield "no marks", *columns
-    yield "mAP", *(f"{each:.3f}" for each in quality)
-    yield "wrongly finds nothing", *(f"{each:.0%}" for each in absent)
+    yield "mAP", *(f"{np.mean(each):.3f}" for each in columns.values())

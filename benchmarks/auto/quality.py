@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from threadpoolctl import threadpool_limits
 
-from benchmarks.auto import costs, count, languages
+from benchmarks.auto import costs, languages
 from benchmarks.auto.races import CASES, GRIDS, WITH_REGIONS, ours, peer, tuned
 from benchmarks.harness import (
     JOBS,
@@ -83,34 +83,11 @@ def peers(options):
         yield CASES[name].title, *(", ".join(f"{k} {v}" for k, v in each) for each in chosen)
 
 
-def lines(options):
-    yield (
-        *("after 30 marks", "the line's F1", "short of the best line's by", "estimated hidden"),
-        *("truly hidden", "within a factor of 2", "settled by 60 marks", "F1 if so"),
-    )
-    for name, case in CASES.items():
-        report = ours(options, name)
-        f1, best, hidden, missed, settled = (
-            report.values(metric)[:, 0]
-            for metric in ("f1", "best-f1", "hidden", "missed", "settled")
-        )
-        hidden, missed, settled = np.nan_to_num(hidden[:, 3]), missed[:, 3], settled[:, -1] > 0
-        is_close = abs(np.log2((hidden + 2) / (missed + 2))) <= 1
-        yield (
-            *(case.title, f"{f1[:, 3].mean():.3f}", f"{(best - f1)[:, 3].mean():.3f}"),
-            *(f"{np.median(hidden):.0f}", f"{np.median(missed):.0f}", f"{is_close.mean():.0%}"),
-            *(f"{settled.mean():.0%}", f"{f1[settled, -1].mean():.2f}" if settled.any() else ""),
-        )
-
-
 PARTS = {
     "quality": quality,
     "savings": savings,
     "peers": peers,
-    "lines": lines,
     "languages": languages.languages,
-    "counts": count.counts,
-    "phrases": count.phrases,
     "costs": costs.costs,
 }
 

@@ -107,3 +107,11 @@ def test_a_name_that_is_only_written_is_found_in_a_large_library():
     evidence, ranking = ranked(evidence_of(space, wanted=0.1 * texts[0], written=written))
     assert np.array_equal(matches(evidence, ranking), written)
     assert not auto.estimate(evidence, ranking).absent
+
+
+def test_a_whole_round_of_yeses_says_more_of_the_count_than_the_same_yeses_picked_by_hand():
+    space, topic = clusters(900, topics=3, width=64, noise=2)
+    picked = evidence_of(space, np.flatnonzero(topic == 0)[:11])
+    polled = replace(picked, polled=picked.rounds > 0)
+    least = [auto.estimate(*ranked(each)).count_range[0] for each in (picked, polled)]
+    assert least[1] > 2 * least[0]

@@ -92,6 +92,13 @@ def test_the_count_follows_what_is_there(album):
 
     assert found("car") == found("red car") == found("ein rotes Auto") == ["car"]
     assert found("green car") == found("car on a beach") == found("dog") == []
+    assert found("a car") == ["car"]
+    search = library.search(text="car")
+    assert search.outcome().count_range is None
+    for path in search.ask(10):
+        search.mark(path, path.stem == "car")
+    least, most = search.outcome().count_range
+    assert search.outcome().evidence.polled.all() and least == 1 and most <= 3
 
 
 @pytest.mark.parametrize(
