@@ -13,8 +13,6 @@ from goed_desktop.retrieval.auto.blend import chance, fitted
 BEST = 5
 SEVERAL = 4
 """With fewer matches than this, a subject is rare: each photo must then be clear by itself."""
-LIKELY = 0.46
-"""Above this chance of several, all that pass the bar are shown."""
 CLEAR = 0.02
 """By how much a clear photo beats the fit at which several are as likely as not."""
 LARGEST = 2500
@@ -56,6 +54,6 @@ def guess_of(fits: Floats, stands_for: Floats, kept: Mask | bool = True) -> Gues
     signs = np.array([1, *fits[order[places]], np.log(size / 1000), np.log(count / libraries + 1)])
     log_odds = weights["presence"] @ signs
     clear = signs[1] - log_odds / weights["presence"][1] + CLEAR + GROWTH * np.log(libraries)
-    least = bar if chance(log_odds) > LIKELY else max(bar, clear)
+    least = bar if log_odds > 0 else max(bar, clear)
     shown = float(stands_for[kept & (fits >= least)].sum())
     return Guess(bar, count, signs, float(chance(log_odds)), shown)
