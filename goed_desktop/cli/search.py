@@ -85,7 +85,7 @@ def run(args: argparse.Namespace) -> None:
     if skipped := library.inventory().skipped:
         files = counted(len(skipped), "file")
         print(f"{files} skipped; `goed-desktop index` says why", file=sys.stderr)
-    if query.scope.mentions and (text := library.text_coverage()).read < text.photos:
+    if query.scope.written and (text := library.text_coverage()).read < text.photos:
         print(f"{text_read(text)}; `index --features text` reads the rest", file=sys.stderr)
     results = search.matches() if args.matches else search.results(args.top)
     photos, is_album = search.corpus.photos, args.matches and query.members is not None

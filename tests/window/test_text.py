@@ -80,6 +80,12 @@ def test_written_words_lead_a_search_and_stay_out_of_its_export(launch, papers, 
     assert names(user)[0] == "receipt.jpg"
     user.search_for("zebrafish")
     assert (names(user)[0], user.results.label_of(0)) == ("note.png", "Text")
+    user.push("With the written words “zebrafish” (1)")
+    assert (names(user), user.workspace.text.sought) == (["note.png"], ("zebrafish",))
+    written = user.query.scope
+    user.search_for("that says zebrafish")
+    assert user.query.scope == written
+    user.search_for("zebrafish")
     user.click(user.results, 0, "yes")
     user.workspace.saved.export_to(user.workspace.search.id, file := tmp_path / "a.goedsearch")
     user.settle()

@@ -89,7 +89,7 @@ class TextModel(QObject):
 
     def _query_changed(self) -> None:
         query = self._search.query
-        sought = tuple(filter(None, [query.text, *(query.scope.mentions or "").split()]))
+        sought = tuple(filter(None, [query.text, *query.scope.written]))
         if sought != self.sought:
             self._marker.cancel()
             self.sought, self._highlights, self._wanted = sought, {}, set()

@@ -100,6 +100,13 @@ class Scope:
             *self.conditions,
         ]
 
+    @property
+    def written(self) -> list[str]:
+        """The words and phrases that it looks for in what is written in photos."""
+        wanted = [leaf for chip in self.chips if chip.kind is not Kind.NOT for leaf in chip.leaves]
+        words = " ".join(chip.value for chip in wanted if chip.kind is Kind.MENTIONS).split()
+        return words + [chip.value for chip in wanted if chip.kind is Kind.WRITTEN]
+
     def allows(self, photos: Photos) -> Mask:
         allowed = np.ones(len(photos), bool) if self.offline else ~photos.offline
         for chip in self.chips:
