@@ -143,7 +143,8 @@ def test_three_matches_among_fifty_thousand_are_found_and_counted():
     space, topic = clusters(51_000, topics=100, width=64)
     kept = (topic != 0) | (np.arange(len(topic)) <= 200)
     wanted = topic[kept] == 0
-    evidence, ranking = search(space_of(space.vectors[kept]), wanted, 2)
+    # Two rounds find them, and one without a yes shows that there are no more.
+    evidence, ranking = search(space_of(space.vectors[kept]), wanted, 3)
     assert np.array_equal(matches(evidence, ranking), wanted)
 
 

@@ -115,3 +115,14 @@ def test_a_whole_round_of_yeses_says_more_of_the_count_than_the_same_yeses_picke
     polled = replace(picked, polled=picked.rounds > 0)
     least = [auto.estimate(*ranked(each)).count_range[0] for each in (picked, polled)]
     assert least[1] > 2 * least[0]
+
+
+def test_with_only_something_to_avoid_all_the_rest_matches():
+    space, (_, avoided, _), words = things_and_words()
+    assert np.mean(matches(*ranked(marked(space, avoided=words[1]))) == ~avoided) > 0.9
+
+
+def test_a_first_round_from_an_example_asks_about_a_sure_match_too():
+    space, topic = clusters(24, topics=3, width=64, noise=0.2)
+    evidence, ranking = search(space, topic == 0, 1)
+    assert evidence.relevant[1:].any() and np.array_equal(matches(evidence, ranking), topic == 0)

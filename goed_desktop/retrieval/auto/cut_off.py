@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from goed_desktop.arrays import Floats
+from goed_desktop.arrays import Floats, Mask
 from goed_desktop.retrieval.auto.blend import ENOUGH_MARKS
 from goed_desktop.retrieval.auto.posterior import Posterior, posterior_of
 from goed_desktop.retrieval.evidence import Estimate, Evidence, Ranking
@@ -32,7 +32,8 @@ def estimate(
 
     `counts` are how many files each of the pool's rows stands for, if not as many as rows.
     """
-    if not evidence.relevant.any() and evidence.wanted is None:
+    is_aimless = not evidence.relevant.any() and evidence.wanted is None
+    if is_aimless and evidence.avoided is None:
         return Estimate(np.inf)
     posterior = posterior or posterior_of(evidence, ranking)
     pool, answers = posterior.pool, int(np.count_nonzero(evidence.rounds))
@@ -41,7 +42,7 @@ def estimate(
     order = np.argsort(-ranking.scores[pool.rows], kind="stable")
     thresholds = np.append(np.inf, ranking.scores[pool.rows[order]])
     is_line = np.append(thresholds[1:] < thresholds[:-1], True)  # None can part equal scores.
-    if posterior.shown is not None and not len(evidence.points):
+    if is_aimless or not len(evidence.points):
         misses = abs(np.cumsum(np.append(0, pool.stands_for[order])) - posterior.shown)
         is_line[0] = not (posterior.shown and len(order))
         line = int(np.argmin(np.where(is_line, misses, np.inf)))
@@ -65,10 +66,7 @@ def estimate(
     if not answers:
         return Estimate(float(thresholds[line]))
 
-    # Chance adds to each hypothesis's number, and so does the grid's coarseness.
-    coarseness = (posterior.extent.slopes * posterior.extent.steps)[likely] * variances
-    spread = np.sqrt(variances + coarseness**2 / 12)[:, None] * _DEVIATES
-    outcomes = np.clip(totals[:, None] + spread, found, shown[-1])
+    outcomes = np.clip(totals[:, None] + _spreads(posterior, likely, variances), found, shown[-1])
     shares = np.broadcast_to(weights[:, None], outcomes.shape)
     least, most = np.rint(np.quantile(outcomes, RANGE, weights=shares, method="inverted_cdf"))
     is_held = held[:, [line]] >= DONE_SHARE * np.rint(outcomes) - 0.05
@@ -80,3 +78,10 @@ def estimate(
     )
     hidden = float(np.expm1(weights @ np.log1p(totals - held[:, line])))
     return Estimate(float(thresholds[line]), False, (int(least), int(most)), hidden, bool(is_done))
+
+
+def _spreads(posterior: Posterior, likely: Mask, variances: Floats) -> Floats:
+    """How each hypothesis's number of matches may fall out, by chance and within its grid cell."""
+    cells = (posterior.extent.slopes * posterior.extent.steps)[likely] * variances
+    spreads: Floats = np.sqrt(variances + cells**2 / 12)[:, None] * _DEVIATES
+    return spreads

@@ -39,8 +39,8 @@ class Posterior(Ranking):
     """For each of the pool's rows, the chance that nothing but its looks decides about it."""
     written: Floats
     """For each of the pool's rows, the chance that it matches by what is written in it."""
-    shown: float | None
-    """How many matches the words suggest, if there are any words."""
+    shown: float
+    """How many matches the words alone suggest, wanted or avoided."""
 
 
 def rank(evidence: Evidence, settings: Settings) -> Ranking:
@@ -81,13 +81,11 @@ def infer(evidence: Evidence) -> Posterior:
     return Posterior(scores, *learnt, extent, level + held_out, span[marks:], written, shown)
 
 
-def _guess(
-    training: Evidence, looks: Looks, shows: Mask, kept: Mask
-) -> tuple[Guess | None, float | None]:
+def _guess(training: Evidence, looks: Looks, shows: Mask, kept: Mask) -> tuple[Guess | None, float]:
     """Photos that show the words are counted apart: the network reads them, and fits them well."""
-    if training.wanted is None:
-        return None, None
     stands_for = np.append((training.rows >= 0).astype(float), looks.pool.stands_for)
+    if training.wanted is None:  # With only something to avoid, all the rest is wanted.
+        return None, float(looks.pool.stands_for @ kept[looks.pool.marks :])
     others, written = (stands_for > 0) & ~shows, float(stands_for[shows & kept].sum())
     if not others.any():
         return None, written

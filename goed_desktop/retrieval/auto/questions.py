@@ -66,6 +66,8 @@ def _chances(evidence: Evidence, posterior: Posterior, places: Ints, count: int)
         slope = SHARPNESS * np.exp(extent.weights @ np.log(extent.slopes))
         looks[-probes:] = slope * (odds - extent.quantiles(extent.ends, 1 - depths))
         looks[-probes:] += REACH * depths**5 + boldness * depths
+    if count and not answers.any():  # However sure the learner is, its top needs one yes.
+        looks[0] = np.minimum(looks[0], odds - odds.max())
     chances: Floats = posterior.span[places] * chance(looks) + posterior.written[places]
     return chances
 
