@@ -25,8 +25,8 @@ def countries_of(photos: Photos) -> list[Place]:
     finder = photos.finder
     index, counts = finder.index, finder.places.counts(~photos.offline)
     towns: defaultdict[int, set[int]] = defaultdict(set)
-    # Files with the same terms are in the same places, so one of them can tell.
-    for row in np.unique(finder.term_sets, return_index=True)[1].tolist():
+    # Files that share their smallest place share all the others, so one of them can tell.
+    for row in np.unique(index.first_terms()[finder.term_sets], return_index=True)[1].tolist():
         terms = index.terms_in(finder.term_sets[row])
         if places := terms[index.field[terms] == Field.PLACE].tolist():
             *inner, country = places

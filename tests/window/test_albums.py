@@ -119,11 +119,11 @@ def test_photos_go_in_by_drop_or_menu_and_the_viewer_lists_their_albums(boats, a
     menu.actions()[-1].trigger()
     boats.accept("<b>Red")
     boats.press("Space")
-    listed = boats.dialog().albums
-    assert listed.names.text() == "In <b>Red, Boats"
-    listed.button.menu().aboutToShow.emit()
-    listed.button.menu().actions()[1].trigger()
-    assert listed.names.text() == "In <b>Red"
+    listed, menu = boats.dialog().details.albums.text, boats.dialog().menu.actions()[0].menu()
+    assert listed.text() == "<b>Red, Boats"
+    menu.aboutToShow.emit()
+    menu.actions()[1].trigger()
+    assert listed.text() == "<b>Red"
     boats.accept()
     boats.command("undo")
     assert sunset in held(boats, "Boats")

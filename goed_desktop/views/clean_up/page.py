@@ -30,6 +30,7 @@ class _Strip(TileView):
     def __init__(self, thumbnails: Thumbnails, name: str) -> None:
         super().__init__(thumbnails, name, lambda _: None)
         self.buttons = ()
+        self.set_tile_width(400)  # One group a row, whatever its shape.
 
     def point_at(self, tile: int) -> None:
         self.selection.go_to(tile)

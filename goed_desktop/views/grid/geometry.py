@@ -70,14 +70,17 @@ class Geometry:
         """The highest rows that show every tile at once."""
         room = available.width() - 2 * MARGIN
 
-        def with_rows(rows: int) -> "Geometry":
-            starts = row_starts(edges, edges[-1] / rows, _none(), None)
+        def with_rows(starts: Ints) -> "Geometry":
             widest = (room - GAP * (np.diff(starts) - 1)) / np.diff(edges[starts])
             height = int(min(widest.min(), (available.height() - GAP) // len(widest) - GAP))
             tops, heights = GAP + np.arange(len(widest)) * (height + GAP), np.ones_like(widest)
             return cls(edges, starts, tops, heights * height, room, height, is_centred=True)
 
-        best = max(map(with_rows, range(1, 7)), key=lambda each: each.height) if edges[-1] else None
+        count, tried = len(edges) - 1, range(1, 7) if edges[-1] else ()
+        equal_counts = (np.append(np.arange(0, count, -(-count // rows)), count) for rows in tried)
+        equal_lengths = (row_starts(edges, edges[-1] / rows, _none(), None) for rows in tried)
+        pages = map(with_rows, (*equal_counts, *equal_lengths))
+        best = max(pages, key=lambda each: each.height, default=None)
         if best and best.height >= _LOWEST:
             return best
         return cls.flowing(edges, available.width(), _LOWEST, None, _none())

@@ -37,7 +37,7 @@ def _run_starts(edges: Floats, length: float, headings: Ints) -> list[int]:
     starts, begun = [], 0.0
     for tile, here, end in zip(headings.tolist(), places, places[1:], strict=False):
         filled, with_next = here - begun, end - begun
-        if filled >= _SHORTEST_RUN and filled * with_next > 1:
+        if min(filled, places[-1] - here) >= _SHORTEST_RUN and filled * with_next > 1:
             starts.append(tile)
             begun = here
     return starts
