@@ -68,11 +68,6 @@ def typical_first(outcome: Outcome, rows: Ints) -> Tiles:
     return Tiles.at_best(outcome, rows)
 
 
-def to_keep(outcome: Outcome, rows: Ints) -> list[Sample]:
-    tiles = typical_first(outcome, rows)
-    return tiles.samples(tiles.rows)
-
-
 def _passing(photos: Photos, query: Query) -> Ints:
     passes, marks = query.on_any_drive().scope.allows(photos), query.marks
     added = [hash for hash, mark in marks.items() if not mark.round]

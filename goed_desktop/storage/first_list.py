@@ -4,11 +4,8 @@ import os
 import time
 from collections.abc import Sequence
 
-import numpy as np
-
 from goed_desktop.library.photos import Photos
 from goed_desktop.library.walk import is_within
-from goed_desktop.search.members import to_keep
 from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.query.follow import signatures_for
 from goed_desktop.search.query.query import Moves, Query
@@ -28,7 +25,7 @@ def keep_first_list(
     folders = {*entry.folders, *(in_window if is_in_window else ())}
     if outcome.estimated or not _are_here(folders, roots, photos, query):
         return query
-    matches = to_keep(outcome, np.flatnonzero(outcome.is_match))
+    matches = list(map(outcome.sample, outcome.order[: outcome.matches].tolist()))
     signatures = signatures_for(matches, time.time())
 
     def keep(now: Query) -> Query:

@@ -198,3 +198,11 @@ def test_sorting_keeps_a_guess_only_after_its_review(launch, album):
     user.push("Not now")
     assert held(user, "Boats") == shown - {wrong} and held(user, "Fields") == answered["Fields"]
     assert user.window.albums.overview.isVisible() and user.workspace.albums.named("Fields").waiting
+
+
+def test_the_viewer_gives_a_heart(user, album):
+    user.click(user.results, photo := album / "boats" / "03.jpg")
+    user.press("Space")
+    user.dialog()
+    user.press(".")
+    assert held(user, "Favourites") == {photo}

@@ -23,7 +23,7 @@ from goed_desktop.search.display.results import (
 )
 from goed_desktop.search.display.tiles import Sort
 from goed_desktop.search.index import Index
-from goed_desktop.search.members import astray, members, suggested, suggested_hashes, to_keep
+from goed_desktop.search.members import astray, members, suggested, suggested_hashes
 from goed_desktop.search.query.follow import moves_of
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.session import Need, Request, Shown, compute
@@ -85,7 +85,7 @@ class ResultsModel(SessionModel):
         """Make the matches on show the open search's list."""
         query, outcome = self._search.query, self.results.outcome
         if outcome and not (query.is_exact or self.session.asking):
-            kept = query.keeping(to_keep(outcome, self.matches))
+            kept = query.keeping(map(outcome.sample, self.matches.tolist()))
             self._search.edit("Save Album", kept, Need.LAYOUT)
 
     def keep_suggestions(self) -> None:
