@@ -45,6 +45,7 @@ def victim(folder: str) -> None:
     def act() -> None:
         if search.query.is_empty and not search.busy:
             search.search_like([min(Path(folder).iterdir())])
+        window.page.questions.set_open(True)
         free = [t for t in range(len(grid.tiles)) if not search.answer_to(grid.tiles.hash(t))]
         if free:
             hash = grid.tiles.hash(free[0])

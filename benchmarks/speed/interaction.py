@@ -104,6 +104,7 @@ def rounds(folder):
     search, questions = ui.models.search, ui.window.page.questions.grid
 
     def play(wants, pause):
+        ui.window.page.questions.set_open(True)
         tiles = questions.tiles
         search.mark(tiles.samples(tiles.rows[wants(tiles.rows)]), Answer.YES, rerank=bool(pause))
         ui.until(lambda: not ui.models.results.busy)

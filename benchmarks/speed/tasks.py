@@ -57,6 +57,7 @@ def in_window(ui):
     task("suggestions get ready", box.select_everything)
     enter("first words", "dog")
     enter("further words", "a red car in the snow")
+    window.page.questions.set_open(True)
     task("round with words", press("rest_are_no"))
     task("undo", models.history.undo)
     ui.grid.part_clicked.emit(3, 0.4, 0.6)

@@ -108,11 +108,13 @@ _SYMBOLS = {"lambda": "sparsity", "λ": "sparsity", "γ": "gamma", "c": "cost"}
 SETTINGS: dict[str, Setting] = {
     setting.name: setting
     for setting in (
-        _setting("round_size", "Photos a round", "How many questions each round asks.", 1, 200),
+        _setting(
+            "round_size", "Photos a round", "How many photos you are asked about at a time.", 1, 200
+        ),
         _setting(
             "regions",
             "Look inside photos",
-            "Also score each photo's regions. Usually only Automatic does.",
+            "Finds small things too. Usually only Automatic does.",
             choices=("usual", "on", "off"),
         ),
         _setting("pool_size", "Pool size", "How many top photos questions come from.", 10, 2000),

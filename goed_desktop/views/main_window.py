@@ -141,7 +141,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.accept()
-        states = self.saveGeometry(), self._split.saveState(), self.page.saveState()
+        states = self.saveGeometry(), self._split.saveState(), self.page.split.saveState()
         layout = [bytes(state.toBase64().data()).decode() for state in states]
         self.workspace.store.prefer("layout", [*layout, self.status.tile_width.value()])
 
@@ -167,7 +167,7 @@ class MainWindow(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self._split.setSizes([230, 1050])
         *states, tile_width = self.workspace.store.preference("layout", [216])
-        restorers = self.restoreGeometry, self._split.restoreState, self.page.restoreState
+        restorers = self.restoreGeometry, self._split.restoreState, self.page.split.restoreState
         for restore, state in zip(restorers, states, strict=False):
             restore(QByteArray.fromBase64(state.encode()))
         self.status.tile_width.setValue(tile_width)

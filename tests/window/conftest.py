@@ -14,12 +14,15 @@ def launch(qtbot, monkeypatch):
     """Opens real windows, none of which may leak a thread."""
     users = []
 
-    def launch(*folders, features="visual", wait=True, text=False):
+    def launch(*folders, features="visual", wait=True, text=False, questions=True):
         if features:
             with closing(Store()) as store:
                 store.prefer("features", features)
                 if not text:  # Reading is the default, but it would slow every test.
                     store.prefer("text", False)
+        if questions and features:  # They start folded, but most tests answer some.
+            with closing(Store()) as store:
+                store.prefer("questions", True)
         window = open_window([str(folder) for folder in folders])
         window.showNormal()
         window.resize(1280, 800)

@@ -128,10 +128,14 @@ class User:
         self.press("Return")
 
     def answer_round(self, is_match):
+        self.window.page.questions.set_open(True)
         for tile, path in enumerate(self.paths(self.questions)):
             if is_match(path):
                 self.click(self.questions, tile)
-        self.push("Rest are no")
+        self.push_main()
+
+    def push_main(self):
+        self.push(self.window.page.questions.main.text())
 
     def matches(self):
         panel = self.window.page.results

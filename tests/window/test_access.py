@@ -50,16 +50,6 @@ def test_f6_goes_in_reading_order_and_skips_what_is_empty(user):
     assert list(stops(4)) == ["Questions", "Results", "Folders and places", "Albums and searches"]
 
 
-def test_the_main_button_is_the_one_with_something_left_to_do(user):
-    panel = user.window.page.questions
-    user.search_like(user.paths(user.results)[0])
-    assert (panel.rest.property("role"), panel.next.property("role")) == ("primary", "")
-    user.press(*"1234567890")
-    assert (panel.rest.property("role"), panel.next.property("role")) == ("", "primary")
-    user.press("R", "R", "R")
-    assert not (len(user.questions.tiles) or panel.rest.isEnabled() or panel.next.isEnabled())
-
-
 def test_a_race_starts_from_answers_that_exist(launch, album):
     user = launch(album / "boats")
     (compare := Comparer(user)).go_to("Race")

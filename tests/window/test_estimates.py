@@ -28,7 +28,7 @@ def test_words_cover_all_photos_early_say_so_and_have_their_best_indexed_next(
     try:
         user.workspace.library.use_words(True)
         user.workspace.search.search_for("blue triangles", "")
-        user.wait_until(lambda: "Words are estimated for 11 photos" in hint.text())
+        user.wait_until(lambda: "still reading 11 photos" in hint.text())
         outcome = user.workspace.results.results.outcome
         ranked = [outcome.corpus.photos.path(row) for row in outcome.ranked]
         lacking = set(map(photos.path, (~VectorCache(WORDS).has(photos.hash)).nonzero()[0]))

@@ -98,7 +98,7 @@ def test_questions_stay_until_the_next_round(user, album):
     user.click(user.questions, 1, "no")
     user.click(user.questions, 2, "unsure")
     assert user.paths(user.questions) == asked
-    user.push("Rest are no")
+    user.push("Yes to 1, no to the rest")
     assert answers(user) == dict.fromkeys(asked, Answer.NO) | {
         asked[0]: Answer.YES,
         asked[2]: Answer.UNSURE,
@@ -129,7 +129,7 @@ def test_results_hold_still_while_they_are_marked(user, album):
 def test_undo_and_redo_bring_back_marks_and_questions(user, album):
     user.search_like(album / "boats" / "00.jpg")
     first = user.paths(user.questions)
-    user.push("Rest are no")
+    user.push("None of these")
     second = user.paths(user.questions)
     user.press("Ctrl+Z")
     assert (user.paths(user.questions), answers(user)) == (first, {})

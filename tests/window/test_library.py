@@ -196,7 +196,7 @@ def test_controls_have_names_and_shortcuts_do_not_clash(user, album):
 def test_a_second_window_costs_the_first_neither_marks_nor_its_folder(launch, user, album):
     user.search_like(album / "boats" / "00.jpg")
     second = launch()
-    user.push("Rest are no")
+    user.push_main()
     for command in ("close_search", "undo"):
         second.command(command)
         assert len(user.workspace.store.load(user.workspace.search.id).marks) == 10

@@ -124,6 +124,7 @@ def test_a_yes_ends_the_claim_that_nothing_was_found(user):
 def test_it_does_not_claim_all_while_some_hide(user, album, monkeypatch):
     monkeypatch.setattr(Outcome, "estimate", Estimate(0, False, (12, 16), 2.2, True))
     user.search_like(album / "boats" / "00.jpg")
+    user.push("Hide questions")
     assert user.window.page.questions.heading.text() == "You have found nearly all"
     assert "About 2 more" in user.window.page.results.hint.text()
 
@@ -145,5 +146,4 @@ def test_rounds_show_what_is_new_and_say_when_all_are_found(launch, tmp_path):
             break
     assert "found them all" in panel.heading.text() and len(user.matches()) == 30
     assert "no more are hiding" in user.window.page.results.hint.text()
-    top = grid.page.nearest(QPoint(0, grid.verticalScrollBar().value() + 20))
-    assert not all(grid.answer_of(grid.tiles.hash(top + n)) for n in range(grid.page.columns))
+    assert not (user.questions.isVisible() or grid.verticalScrollBar().value())

@@ -56,11 +56,11 @@ def test_words_to_avoid_refine_a_copy_of_a_saved_search(boats):
     boats.press("Return")
     assert (boats.query.avoid, len(boats.query.marks)) == ("circles", 10)
     assert boats.workspace.store.load(saved).avoid == ""
-    boats.push("Use these words for “Boats”, keeping its 10 marks")
+    boats.push("Use these words for “Boats”, keeping its 10 answers")
     assert (boats.workspace.search.id, boats.query.avoid) == (saved, "circles")
     assert boats.window.query_bar.words.text() == "blue triangles without circles"
     boats.search_for("blue triangles")
-    boats.push("Use these words for “Boats”, keeping its 10 marks")
+    boats.push("Use these words for “Boats”, keeping its 10 answers")
     assert (boats.workspace.search.id, boats.query.avoid) == (saved, "")
 
 
@@ -69,7 +69,7 @@ def test_one_click_changes_the_words_and_keeps_the_marks(boats, entered):
     boats.press("Ctrl+F")
     boats.type("sails")
     boats.press(*["Return"] * entered)
-    boats.push("Use these words for “Boats”, keeping its 10 marks")
+    boats.push("Use these words for “Boats”, keeping its 10 answers")
     assert stored(boats) == {"Boats": ("sails", 10)}
     boats.press("Ctrl+Z")
     assert stored(boats)["Boats"] == ("blue triangles", 10)

@@ -168,17 +168,19 @@ class SearchModel(QObject):
 
     def mark(self, samples: Iterable[Sample], answer: Answer | None, *, rerank: bool) -> None:
         need = Need.RANKING if rerank else Need.NOTHING
-        self.edit("Mark", self.query.marked(samples, answer), need)
+        self.edit("Answer", self.query.marked(samples, answer), need)
 
     def restore_marks(self, earlier: Query) -> None:
         self.edit(
-            "Mark", replace(self.query, marks=earlier.marks, members=earlier.members), Need.NOTHING
+            "Answer",
+            replace(self.query, marks=earlier.marks, members=earlier.members),
+            Need.NOTHING,
         )
 
-    def next_round(self, noes: Sequence[Sample] = ()) -> None:
-        """Ask anew, after saying no to these."""
-        query = self.query.marked(noes, Answer.NO).next_round()
-        title = "Rest Are No" if noes else "Next Round"
+    def next_round(self, rest: Sequence[Sample] = (), answer: Answer = Answer.NO) -> None:
+        """Ask anew, after giving these one answer."""
+        query = self.query.marked(rest, answer).next_round()
+        title = f"{answer.name.capitalize()} to the Rest" if rest else "Next Questions"
         self.edit(title, query, Need.RANKING | Need.QUESTIONS)
 
     def set_cut(self, cut: Cut | None) -> None:

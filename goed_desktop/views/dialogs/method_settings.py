@@ -124,7 +124,7 @@ class SearchSettingsDialog(MethodSettingsDialog):
         methods.setMinimumWidth(methods.columnWidth(0) + methods.sizeHintForColumn(1) + 40)
         methods.currentItemChanged.connect(self._show_method)
         self._area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
-        self._area.setMinimumHeight(130)
+        self._area.setMinimumSize(720, 150)
         self._area.setWidget(self.form)
         heading = label("How this search learns from your answers", "heading")
         hint = label("Your answers are kept when you switch.", "hint")

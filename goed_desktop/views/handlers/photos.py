@@ -58,7 +58,7 @@ class PhotoHandlers(QObject):
         self.grid = results.grid
         self.files = FileHandlers(window, workspace, commands, toast, self.selected, self.target)
         self.album_menu = AlbumMenu(workspace, self._chosen, window)
-        self._typing = Typing(commands, self._is_album, self)
+        self._typing = Typing(commands, self._takes_no_answers, self)
         answers = {"yes": Answer.YES, "no": Answer.NO, "unsure": Answer.UNSURE, "unmark": None}
         commands.handle({name: partial(self._mark, answer) for name, answer in answers.items()})
         commands.handle(
@@ -141,6 +141,10 @@ class PhotoHandlers(QObject):
 
     def _is_album(self, grid: QObject) -> bool:
         return grid is self._results.grid and self._workspace.results.is_gallery
+
+    def _takes_no_answers(self, grid: QObject) -> bool:
+        is_browsing = grid is self._results.grid and self._workspace.search.query.is_empty
+        return is_browsing or self._is_album(grid)
 
     def _remove_from_album(self) -> None:
         album, samples = self._workspace.albums.get(self._workspace.search.id), self._chosen()
@@ -226,13 +230,14 @@ class PhotoHandlers(QObject):
 
     def _show_menu(self, point: QPoint) -> None:
         names = _MENU[: _MENU.index("copy") - 1] if self.grid.asks else _MENU
-        unfit = _ANSWERS if self._is_album(self.grid) else ("remove_from_album",)
+        unfit = _ANSWERS * self._takes_no_answers(self.grid)
+        unfit += ("remove_from_album",) * (not self._is_album(self.grid))
         menu = self._commands.fill(QMenu(self._window), *(n for n in names if n not in unfit))
         menu.insertMenu(self._commands["similar"], self.album_menu)
         grid, place = self.grid, self.grid.viewport().mapFromGlobal(point)
         if (tile := grid.spot_at(place)[0]) is not None:
             act = partial(self._point, grid.tiles, tile, *grid.place_in_photo(tile, place))
-            (more := QAction("More with This Thing\tAlt+Click", menu)).triggered.connect(
+            (more := QAction("Find More of This Thing\tAlt+Click", menu)).triggered.connect(
                 lambda: act()
             )
             menu.insertAction(self._commands["add_example"], more)

@@ -20,19 +20,19 @@ class Typing(QObject):
     """An event filter for grids. A letter that is no command starts words in the search box."""
 
     def __init__(
-        self, commands: Commands, is_album: Callable[[QObject], bool], parent: QObject
+        self, commands: Commands, takes_no_answers: Callable[[QObject], bool], parent: QObject
     ) -> None:
         super().__init__(parent)
-        self._commands, self._is_album = commands, is_album
+        self._commands, self._takes_no_answers = commands, takes_no_answers
 
     def eventFilter(self, grid: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.modifiers() & _NOT_TYPING:
             return False
         if event.type() == QEvent.Type.ShortcutOverride:
-            # An answer among an album's photos would change what the user has kept.
+            # While browsing nothing is asked, and in an album it would change what was kept.
             key = QKeySequence(event.key())
             is_answer = any(key in self._commands[name].shortcuts() for name in _ANSWERS)
-            event.setAccepted(is_answer and self._is_album(grid))
+            event.setAccepted(is_answer and self._takes_no_answers(grid))
             return event.isAccepted()
         if event.type() != QEvent.Type.KeyPress or not event.text().isalpha():
             return False

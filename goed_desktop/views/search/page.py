@@ -1,37 +1,42 @@
-"""Questions above results; while there is no search, the photos alone."""
+"""The results, under a bar that can unfold questions; while there is no search, the photos."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.search.session import Need
 from goed_desktop.views.commands import Commands
-from goed_desktop.views.search.questions_panel import QuestionsPanel
+from goed_desktop.views.search.question_bar import QuestionBar
 from goed_desktop.views.search.results_panel import ResultsPanel
+from goed_desktop.views.widgets import column
 
 
-class SearchPage(QSplitter):
+class SearchPage(QWidget):
     """The Search tab. It holds the results still while the user works among them."""
 
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
-        super().__init__(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        super().__init__()
         self._workspace = workspace
         self._is_pointing = self._is_viewing = False
-        self.questions = QuestionsPanel(workspace, commands)
+        self.questions = QuestionBar(workspace, commands)
         self.results = ResultsPanel(workspace, commands)
-        self.addWidget(self.questions)
-        self.addWidget(self.results)
-        self.setSizes([4700, 5300])
+        self.split = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        self.split.addWidget(self.questions.grid)
+        self.split.addWidget(self.results)
+        self.split.setSizes([4300, 5700])
+        self.setLayout(column(self.questions, self.split, gap=0, grow=self.split))
         self._show_questions()
         self.results.grid.pointed_at.connect(self._set_pointing)
         self.results.grid.selection_changed.connect(self._hold)
+        self.questions.folded.connect(self._show_questions)
+        self.questions.folded.connect(self.take_focus)
         workspace.search.changed.connect(self._query_changed)
         workspace.results.state_changed.connect(self._show_questions)
         self.results.review.emptied.connect(self.take_focus)
 
     def take_focus(self) -> None:
         if self.isVisible() or not self.window().isVisible():
-            (self.results if self.questions.isHidden() else self.questions).grid.setFocus()
+            (self.results if self.questions.grid.isHidden() else self.questions).grid.setFocus()
 
     def set_viewing(self, is_viewing: bool) -> None:
         self._is_viewing = is_viewing
@@ -46,11 +51,13 @@ class SearchPage(QSplitter):
         self._workspace.results.hold(self._is_pointing or self._is_viewing or is_selecting)
 
     def _show_questions(self) -> None:
-        workspace = self._workspace
-        is_hidden = workspace.search.query.is_empty or workspace.results.is_gallery
-        if is_hidden != self.questions.isHidden():
-            had_focus = self.isAncestorOf(self.window().focusWidget())
-            self.questions.setHidden(is_hidden)
+        workspace, bar = self._workspace, self.questions
+        is_searching = not (workspace.search.query.is_empty or workspace.results.is_gallery)
+        had_focus = self.isAncestorOf(self.window().focusWidget())
+        bar.setVisible(is_searching)
+        self.results.skips_yeses = bar.is_open
+        if (is_asking := is_searching and bar.is_open) == bar.grid.isHidden():
+            bar.grid.setVisible(is_asking)
             if had_focus:
                 self.take_focus()
 

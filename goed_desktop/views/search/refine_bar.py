@@ -58,10 +58,10 @@ class RefineBar(QWidget):
             among = counted(matches, "match", "matches")
             self._within.setText(literal(f"Search within the {among} of “{title}”"))
             self._within.setVisible(matches > 0)
-            keeping = f", keeping its {counted(marks, 'mark')}" if marks else ""
+            keeping = f", keeping its {counted(marks, 'answer')}" if marks else ""
             self._reword.setText(literal(f"Use these words for “{title}”{keeping}"))
         else:
-            self._hint.setText("Or only the photos:")
+            self._hint.setText("Or show only photos:")
             self._within.hide()
         self._reword.setVisible(bool(earlier))
         self.setVisible(bool(earlier or self._meanings.count()))
@@ -76,7 +76,7 @@ class RefineBar(QWidget):
 
     def _offer_download(self, go_on: Callable[[], None]) -> None:
         detail = (
-            f"Searching by words needs a model of {megabytes(FEATURES['words'].download_bytes)}, "
+            f"It needs a download of {megabytes(FEATURES['words'].download_bytes)}, "
             "fetched once from huggingface.co. Your photos and words never leave this computer."
         )
-        confirm(self, "Download the model for words?", detail, "Download", go_on)
+        confirm(self, "Turn on search by words?", detail, "Download", go_on)

@@ -12,22 +12,22 @@ from PySide6.QtWidgets import QListView, QMenu, QWidget
 
 from goed_desktop.arrays import Ints
 from goed_desktop.base.text import counted, shortened
-from goed_desktop.models.library.index_status import text_read
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.search.box.chips import chips_of
-from goed_desktop.search.box.nothing import why_nothing
 from goed_desktop.search.display.results import Show
 from goed_desktop.search.display.tiles import Sort
-from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.query.query import Answer
+from goed_desktop.search.query.sample import Sample
 from goed_desktop.search.query.scope import Scope
 from goed_desktop.views.albums.gallery import AlbumHeading, ReviewStrip
 from goed_desktop.views.commands import Commands
 from goed_desktop.views.dialogs.filters import DISTANCES
+from goed_desktop.views.grid.bookmark import Bookmark
 from goed_desktop.views.grid.geometry import GAP
 from goed_desktop.views.grid.painting import ANSWERS, HEART, SIMILAR
 from goed_desktop.views.grid.photo_grid import PhotoGrid
 from goed_desktop.views.grid.scrubber import Scrubber
+from goed_desktop.views.search.captions import heading_and_hint, still_hidden, why_empty
 from goed_desktop.views.widgets import (
     STRETCH,
     ElidedLabel,
@@ -44,13 +44,14 @@ from goed_desktop.views.widgets import (
 _EXPORTS = (
     "copy_to",
     "link_to",
-    "move_to",
     "copy",
     "-",
     "export_csv",
     "export_list",
     "keyword",
     "-",
+    "select_matches",
+    "move_to",
     "trash",
 )
 
@@ -61,11 +62,14 @@ class ResultsPanel(QWidget):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._library, self._search = workspace.library, workspace.search
-        self._model, self._commands = workspace.results, commands
+        self._workspace, self._model, self._commands = workspace, workspace.results, commands
         self.grid = grid = PhotoGrid(workspace.thumbnails, "Results", self._search.answer_to)
         grid.label_of, self.scrubber = self._label_of, Scrubber(grid)
         self._text, grid.highlight_of = workspace.text, workspace.text.highlight
         self._sought: Path | None = None
+        self._bookmark = Bookmark(grid)
+        self.skips_yeses = False
+        """While the user is answering questions, their own ticks are no news."""
         self.heading, self.hint = label(role="heading"), ElidedLabel("hint")
         self._scope, self._chips = Scope(), row(gap=6)
         self._update = action_button(commands["update"], "Update results", "chip", "refresh")
@@ -77,7 +81,6 @@ class ResultsPanel(QWidget):
         self.sort = choice(
             "Sort", {s: s.value for s in Sort}, lambda sort: self._model.arrange(sort=sort)
         )
-        self._select = action_button(commands["select_matches"], "Select matches")
         self._similar = action_button(commands["similar"], "Find more like this", "primary")
         self.export = button("Export", commands.fill(QMenu(self), *_EXPORTS))
         filters = action_button(commands["filter"], "", "quiet", "filter")
@@ -92,7 +95,6 @@ class ResultsPanel(QWidget):
             filters,
             self.view,
             self.sort,
-            self._select,
             self.export,
             self._improve,
         )
@@ -102,7 +104,7 @@ class ResultsPanel(QWidget):
         self.hint.setIndent(4)
         chips = row(self._chips, STRETCH, margins=(14, 0, 14, 0))
         self.setLayout(column(header, chips, self.review, row(grid, self.scrubber, gap=0), gap=0))
-        grid.marked.connect(partial(self._search.mark, rerank=False))
+        grid.marked.connect(self._mark)
         grid.is_favourite = workspace.favourites.holds
         grid.favoured.connect(workspace.favourites.toggle)
         workspace.favourites.changed.connect(grid.redraw)
@@ -151,6 +153,20 @@ class ResultsPanel(QWidget):
     def _is_exact_list(self) -> bool:
         return self._search.query.is_empty and bool(chips_of(self._search.query.scope))
 
+    @property
+    def _is_browsing(self) -> bool:
+        return self._search.query.is_empty and not self._model.is_gallery
+
+    def _mark(self, samples: list[Sample], answer: Answer | None) -> None:
+        """While nothing is being sought there is no question, so a yes only selects."""
+        if not self._is_browsing:
+            self._search.mark(samples, answer, rerank=False)
+            return
+        tiles, chosen = self.grid.tiles, self.grid.selection.mask.copy()
+        rows, _ = tiles.photos.by_hash.find([each.hash for each in samples])
+        chosen[np.isin(tiles.rows, rows)] = answer is Answer.YES
+        self.grid.select(chosen)
+
     def _label_of(self, tile: int) -> str:
         results, row = self._model.results, int(self.grid.tiles.rows[tile])
         outcome = results.outcome if results.tiles is self.grid.tiles else None
@@ -181,7 +197,7 @@ class ResultsPanel(QWidget):
         self.grid.select(np.isin(self.grid.tiles.rows, self.matches, kind="table"))
 
     def _skip_yeses(self) -> None:
-        """Start at the first photo that the user has not marked: their own ticks are no news."""
+        """Start at the first photo that the user has not marked."""
         grid, tiles = self.grid, self.grid.tiles
         first = next((t for t in range(len(tiles)) if not grid.answer_of(tiles.hash(t))), 0)
         if first >= grid.page.columns:
@@ -190,11 +206,13 @@ class ResultsPanel(QWidget):
 
     def _show_results(self, from_top: bool) -> None:
         how = self._model.arrangement
+        self._bookmark.note()
         self.grid.show_tiles(self._model.results.tiles, from_top=from_top)
-        if from_top and (how.show, how.sort) == (Show.ALL, Sort.USUAL):
+        if from_top and self.skips_yeses and (how.show, how.sort) == (Show.ALL, Sort.USUAL):
             self._skip_yeses()
         self.scrubber.show_years()
         self._show_state()
+        self._bookmark.arrive(self._search.query.scope if self._is_browsing else None)
         sought, self._sought, grid = self._sought, None, self.grid
         if sought and (row := grid.tiles.photos.row_of(sought)) is not None:
             for tile in np.flatnonzero(grid.tiles.rows == row).tolist():
@@ -213,11 +231,10 @@ class ResultsPanel(QWidget):
         cast(QListView, self.sort.view()).setRowHidden(0, query.is_empty)  # Nothing is best.
         select(self.view, Show.ALL if model.is_gallery else how.show)
         select(self.sort, Sort.NEWEST if query.is_empty and how.sort is Sort.USUAL else how.sort)
-        for widget in (self.view, self._select):
-            widget.setVisible(not (query.is_empty or model.is_gallery))
+        self.view.setVisible(not (query.is_empty or model.is_gallery))
         self._show_gallery(model.is_gallery)
         self._update.setVisible(model.outdated)
-        joined, hidden = len(model.results.joined), _hidden(model.results.outcome)
+        joined, hidden = len(model.results.joined), still_hidden(model.results.outcome)
         self._joined.setText(f"{joined:,} new")
         self._joined.setVisible(joined > 0 and how.show is Show.ALL and not model.outdated)
         self.grid.line_title = hidden and f"  ·  {hidden}"
@@ -246,101 +263,27 @@ class ResultsPanel(QWidget):
 
     def _show_selection(self) -> None:
         selected = len(self.grid.selection)
-        is_browsing = self._search.query.is_empty and not self._model.is_gallery
+        is_browsing = self._is_browsing
         self._similar.setVisible(is_browsing and selected > 0)
         self._similar.setText("Find more like these" if selected > 1 else "Find more like this")
         is_all = not is_browsing and self._model.arrangement.show is Show.ALL
-        whole = "Export album" if self._search.query.is_exact else "Export matches"
+        matches = counted(len(self.matches), "match", "matches")
+        whole = "Export album" if self._search.query.is_exact else f"Export {matches}"
         unselected = whole if is_all else "Export"
+        if is_all and not len(self.matches):
+            unselected = "Export"
         self.export.setText(f"Export {selected:,} selected" if selected else unselected)
         has_target = len(self.grid.tiles) and (self._is_exact_list or not is_browsing)
         self.export.setEnabled(bool(selected or has_target))
         self._show_words()
 
     def _show_words(self) -> None:
-        heading, hint = self._words()
+        heading, hint = heading_and_hint(self._workspace)
         self.heading.setText(heading)
         self.hint.setText(hint)
         if not len(self.grid.tiles):
-            self.grid.message = self._why_empty()
+            self.grid.message = why_empty(self._workspace)
             self.grid.redraw()
-
-    def _words(self) -> tuple[str, str]:
-        query, results, show = self._search.query, self._model.results, self._model.arrangement.show
-        text = self._text.coverage
-        wants_text = self._text.sought and (self._text.is_on or query.scope.mentions)
-        unread = text_read(text) if wants_text and text.read < text.photos else ""
-        if query.is_empty and not self._model.is_gallery:
-            hint = "Pick one to find more like it, or describe what you want."
-            if self._is_exact_list:
-                is_whole = (results.tiles.photos.has_facts | results.tiles.photos.offline).all()
-                known = "Some may be unconfirmed." if query.scope.people else "An exact list."
-                hint = known if is_whole else "More may come as photos are read."
-            return results.tiles.photos.counted(results.tiles.rows), unread or hint
-        if not results.outcome:
-            return "Results", ""
-        notes = (
-            [f"{len(results.new):,} suggested"] if results.new and show is not Show.ALBUM else []
-        )
-        if show is Show.ALBUM and not query.is_exact:
-            notes.append("It may change until all its photos are here and indexed, or you save it")
-        if mute := len(results.outcome.cannot_teach):
-            notes.append(f"{counted(mute, 'marked photo')} cannot teach: not in this library")
-        known = len(self._library.inventory.photos)
-        if results.waiting_for_words and not self._library.has_words:
-            notes.append("Search by words is off, so your words do not count")
-        elif results.waiting_for_words:
-            notes.append("Your words will count once photos are indexed for them")
-        elif (searched := len(results.tiles.photos)) < known:
-            notes.append(f"Among the {searched:,} of {known:,} photos indexed so far")
-        if estimated := results.outcome.estimated:
-            notes.append(f"Words are estimated for {counted(estimated, 'photo')}")
-        hint = "  ·  ".join(filter(None, [*notes, unread]))
-        if not show.has_line:
-            return f"{show.value}: {results.files:,}", hint
-        if query.members is not None:
-            return f"{len(self.matches):,} in the album", hint
-        count = counted(len(self.matches), "match", "matches")
-        if results.outcome.absent and results.files and not len(self.matches):
-            found = any(mark.answer == Answer.YES for mark in query.marks.values())
-            heading = "No more found" if found else "Nothing like that found"
-            hint = "  ·  ".join(filter(None, [*(notes or ["These are the closest."]), unread]))
-            return heading + " yet" * bool(estimated), hint
-        if query.cut or query.is_list or not results.files:
-            return count, hint
-        if (likely := results.outcome.count_range) is None:
-            return "Best photos first", hint or "Answer a round to learn how many there are."
-        hint = "  ·  ".join(filter(None, [_hidden(results.outcome), hint]))
-        least, most = map(_rounded, likely)
-        if likely[0] == likely[1] == len(self.matches):
-            return count, hint
-        if results.outcome.settled or least == most:
-            return f"About {count}", hint
-        return f"Probably {least:,} to {counted(most, 'match', 'matches')}", hint
-
-    def _why_empty(self) -> str:
-        library, query, results = self._library, self._search.query, self._model.results
-        if results.waiting_for_words and not library.has_words:
-            return (
-                "This search uses words\nPress Enter in the search box to turn on search by words."
-            )
-        if results.waiting_for_words:
-            return "Getting ready to search by words\nResults follow once all photos are read."
-        if not len(library.inventory.photos):
-            if library.indexing and not library.complete:
-                return "Looking for photos…"
-            if not any(map(os.path.isdir, library.folders)):
-                return "The folder is missing\nConnect its drive, or choose File › Open Folder."
-            return "No photos in this folder\nDrop another here, or choose File › Add Folder."
-        if self._model.busy:
-            return ""
-        if not (results.outcome or query.is_empty or query.is_exact):
-            return "No results yet\nThey will appear here as photos are indexed."
-        if self._model.is_gallery:
-            return "Nothing here yet\nDrag photos onto this album in the sidebar."
-        if self._model.arrangement.show is not Show.ALL:
-            return "None\nChoose All results to go back."
-        return why_nothing(query.on_any_drive().scope, library.inventory.photos)
 
     def _show_scope(self, scope: Scope) -> None:
         self._scope = scope
@@ -350,17 +293,6 @@ class ResultsPanel(QWidget):
             self._chips.addWidget(
                 button(f"{title}  ✕", remove, "chip", name=f"Remove the filter {title}")
             )
-
-
-def _rounded(count: float) -> int:
-    return round(float(f"{count:.2g}"))
-
-
-def _hidden(outcome: Outcome | None) -> str:
-    if not outcome or outcome.hidden is None:
-        return ""
-    count = _rounded(outcome.hidden)
-    return f"About {count:,} more may be hiding" if count else "Probably no more are hiding"
 
 
 def _filters(scope: Scope) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QTreeWidgetItem
 from goed_desktop.base.errors import UserError
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.storage.exchange import SUFFIX
+from goed_desktop.storage.store import Entry
 from goed_desktop.views.albums.covers import count_of, cover_icon
 from goed_desktop.views.commands import Commands, Handlers
 from goed_desktop.views.dialogs.simple import ask_text, choose_target
@@ -65,7 +66,7 @@ class SearchList(NameList):
         for entry in (*saved, *(each for each in entries if not each.name)):
             when = QDateTime.fromSecsSinceEpoch(int(entry.changed)).toString("d MMM, HH:mm")
             like = entry.example.name and f"Like {entry.example.name}"
-            name = entry.name or entry.text[:100] or like or when
+            name = entry.name or entry.text[:100] or like or self._unnamed(entry)
             hint = f"{name}\n{'Album' if entry.name else 'Recent search'}, last changed {when}"
             self.addTopLevelItem(item := self._item(entry.id, "recent", name, "", hint))
             item.setIcon(0, padded_icon("recent", _COVER, self.devicePixelRatioF()))
@@ -74,6 +75,12 @@ class SearchList(NameList):
         self._show_albums()
         self.doItemsLayout()
         self.verticalScrollBar().setValue(position)
+
+    def _unnamed(self, entry: Entry) -> str:
+        """For a search with no words to look for, and no example that has a file name."""
+        if avoid := self._workspace.store.load(entry.id).avoid[:100]:
+            return f"Without {avoid}"
+        return "Like the photos you chose" if entry.marks else "Like a pasted photo"
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(
@@ -150,13 +157,13 @@ class SearchList(NameList):
         self._rename(search)
 
     def _rename(self, search: int | None) -> None:
-        detail = "It keeps these matches until you change it, and suggests others that fit."
+        detail = "The album holds these matches, and suggests others that fit. No file is moved."
         if entry := self._workspace.store.entry(search):
             save = partial(self._saved.rename, entry.id)
             detail = "Its photos stay as they are." if entry.name else detail
         else:
             detail, save = (
-                "It will hold every photo that passes these filters.",
+                "It will hold every photo that fits these filters.",
                 partial(self._saved.save_list),
             )
         name = self._search.proposed_name(search)
