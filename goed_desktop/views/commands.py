@@ -72,7 +72,7 @@ MENUS: dict[str, list[Command | None]] = {
         None,
         _anywhere("questions", "Show or Hide the Questions", "Ctrl+T"),
         _in_grid("rest_are_no", "No to the Rest", "R"),
-        _in_grid("rest_are_yes", "Yes to the Rest", "Shift+R"),
+        _in_grid("rest_are_yes", "Yes to the Rest", "Shift+Y"),
         _in_grid("next_round", "Skip the Rest", "Return", "Enter"),
         _anywhere("update", "Update Results", "F5"),
         None,

@@ -248,7 +248,7 @@ def test_copies_are_one_tile_that_opens(user, album):
 def test_carrying_on_keeps_every_mark_and_takes_the_columns_setup(user, compare):
     compare.option(1, "Classic")
     compare.option(1, "Settings…")
-    user.dialog().fields["round_size"].setText("4")
+    user.dialog().form.fields["round_size"].setText("4")
     user.accept()
     assert [len(asked) for asked in compare.questions()] == [10, 4, 10]
     compare.answer_round(is_boat)

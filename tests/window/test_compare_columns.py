@@ -37,7 +37,7 @@ def test_there_are_two_to_four_columns_and_they_are_remembered(user, compare, la
     user.pick(compare.headers[0].method, "TED")
     compare.option(1, "Classic")
     compare.option(0, "Settings…")
-    user.dialog().fields["round_size"].setText("3")
+    user.dialog().form.fields["round_size"].setText("3")
     user.accept()
     user.quit()
     again = Comparer(launch(album, features="moments"), columns=2)

@@ -30,7 +30,7 @@ def choose_method(user, name):
     item = methods.topLevelItem(list(METHODS).index(name))
     assert item.text(1) == METHODS[name].summary
     QTest.mouseClick(methods.viewport(), LEFT, pos=methods.visualItemRect(item).center())
-    assert tuple(user.dialog().fields) == METHODS[name].settings
+    assert tuple(user.dialog().form.fields) == METHODS[name].settings
     user.accept()
 
 
@@ -155,10 +155,10 @@ def test_a_bad_setting_is_refused_by_name(user, album):
     user.search_like(album / "boats" / "00.jpg")
     user.command("method_settings")
     dialog = user.dialog()
-    dialog.fields["round_size"].setText("-3")
+    dialog.form.fields["round_size"].setText("-3")
     dialog.accept()
     assert dialog.form.problem.text().startswith("“Photos a round” must be a whole number from 1")
-    dialog.fields["round_size"].setText("4")
+    dialog.form.fields["round_size"].setText("4")
     user.accept()
     assert len(user.questions.tiles) == 4
 

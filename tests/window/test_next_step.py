@@ -14,7 +14,7 @@ from tests.window.driver import LEFT, NO_KEYS
 def test_questions_start_folded_and_stay_as_they_are_left(launch, album):
     user = launch(album, questions=False)
     user.search_like(album / "boats" / "00.jpg")
-    user.press("R", "Shift+R", "Return")
+    user.press("R", "Shift+Y", "Return")
     assert not (user.questions.isVisible() or user.query.marks) and len(user.query.rounds) == 1
     user.push("Improve the results")
     assert user.questions.hasFocus()

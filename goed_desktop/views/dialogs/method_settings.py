@@ -83,10 +83,6 @@ class MethodSettingsDialog(QDialog):
         defaults = buttons.addButton(QDialogButtonBox.StandardButton.RestoreDefaults)
         defaults.clicked.connect(self._restore_defaults)
 
-    @property
-    def fields(self) -> dict[str, QLineEdit | QComboBox]:
-        return self.form.fields
-
     def accept(self) -> None:
         if settings := self.form.entered():
             super().accept()
