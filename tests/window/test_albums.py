@@ -54,7 +54,7 @@ def export(user, folder, kind="Copies"):
 def add_boats(user, album, *seeds):
     added = [save(album / "boats" / f"new {seed}.jpg", "boats", seed) for seed in seeds]
     user.command("rescan")
-    user.wait_until(lambda: held(user, "Boats") >= set(added))
+    user.wait_until(lambda: user.workspace.albums.named("Boats").waiting == len(added), 15)
     user.settle()
     return added
 
@@ -89,22 +89,27 @@ def test_an_album_opens_as_a_gallery_and_improve_brings_questions(boats, album):
     assert boats.heading == "24 photos" and held(boats, "Boats") == everything
 
 
-def test_new_matches_wait_through_a_restart_until_a_key_answers_each(boats, launch, album):
+def test_suggestions_wait_through_a_restart_until_a_key_answers_each(boats, launch, album):
     add_boats(boats, album, 50, 51, 52)
     open_album(boats, "Boats")
     boats.quit()
     user = launch(album)
     strip = user.window.page.results.review
     kept, rejected, last = user.paths(strip.grid)
+    assert user.results.hasFocus() and len(held(user, "Boats")) == len(user.results.tiles) == 8
+    strip.grid.setFocus()
     user.press("Y", "N")
     assert user.paths(strip.grid) == [kept, rejected, last]
-    assert item_of(user, "Boats").text(1) == "1 new"
-    assert {kept, last} <= held(user, "Boats") and rejected not in held(user, "Boats")
+    assert item_of(user, "Boats").text(1) == "9 •"
+    assert held(user, "Boats") & {kept, rejected, last} == {kept}
     user.push("Keep all")
+    assert last in held(user, "Boats") and last in user.paths(user.results)
     assert not strip.isVisible() and user.results.hasFocus()
     assert last not in {mark.sample.path for mark in user.query.marks.values()}
     user.press("Ctrl+Z")
-    assert last in user.paths(strip.grid)
+    assert last in user.paths(strip.grid) and last not in held(user, "Boats")
+    user.push("Stop suggesting")
+    assert not strip.isVisible() and item_of(user, "Boats").text(1) == "9"
 
 
 def test_photos_go_in_by_drop_or_menu_and_the_viewer_lists_their_albums(boats, album, tmp_path):
@@ -144,6 +149,9 @@ def test_exporting_again_only_adds(boats, album, tmp_path, kind):
     [added] = add_boats(boats, album, 50)
     open_album(boats, "Boats")
     boats.click(boats.results, album / "boats" / "03.jpg", "no")
+    export(boats, out, kind)
+    assert set((out / "Boats").iterdir()) == set(first)  # A suggestion is not exported.
+    boats.push("Keep all")
     export(boats, out, kind)
     assert set((out / "Boats").iterdir()) == {*first, out / "Boats" / added.name}
     assert first == {path: path.lstat().st_mtime_ns for path in first}
