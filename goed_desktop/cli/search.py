@@ -80,6 +80,8 @@ def run(args: argparse.Namespace) -> None:
             saved = replace(saved, scope=replace(saved.scope, folder=None))
         query = _query(args, saved)
         query = query if args.query is None else library.read(args.query, query, progress)
+        if (query.examples, query.text, query.avoid) != (saved.examples, saved.text, saved.avoid):
+            query = replace(query, members=None)  # It is a search again.
         search = library.resume(query, progress, quick=args.quick)
     search.aim([*args.yes, *args.no])
     if skipped := library.inventory().skipped:
@@ -153,7 +155,6 @@ def _query(args: argparse.Namespace, query: "Query") -> "Query":
         method=method_named(args.method or query.method).name,
         settings=options.settings_from(args, query.settings),
         scope=replace(query.scope, **filters),
-        members=None if like or args.text or args.avoid else query.members,  # Another search.
     )
     is_given = args.query is not None or (query.is_exact and args.matches)
     if query.is_empty and not (query.scope.has_filters or is_given):

@@ -76,6 +76,8 @@ def test_answers_and_a_moved_line_are_honoured_and_then_nothing_changes(tmp_path
     assert len(ranked) == 14 and ranked[:2] == ["boats/00.jpg", "sunsets/00.jpg"]
     assert set(ranked[-2:]) == {"boats/02.jpg", "fields/00.jpg"}
     assert not listed(photos, "Wide", "--matches", "--only", "videos")
+    like = str(photos / "boats" / "later 0.jpg")
+    assert "boats/later 0.jpg" in listed(photos, "Wide", "--matches", "--like", like)
     with closing(Store()) as store:
         [recent] = [store.load(each.id) for each in store.entries() if not each.name]
     assert recent.members is None and recent.scope.folder == str(photos / "boats")
