@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtWidgets import QPushButton
 
 from goed_desktop.library.features import FEATURES
 from goed_desktop.search.query.query import Answer
@@ -157,13 +157,29 @@ def test_tagged_photos_seed_a_search(user):
 def test_the_viewer_names_the_source_of_a_date_and_keeps_a_caption_as_text(user, folder):
     user.click(user.results, folder / "autumn.jpg")
     user.press("Space")
-    facts = user.dialog().facts
-    assert "1 September 2012, 00:30 (from the camera)" in facts.when.text()
-    assert "Lisbon, Portugal" in facts.when.text() and facts.what.text() == CAPTION
-    assert "<b>" not in facts.what.toolTip()
-    assert {each.textFormat() for each in facts.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+    user.press("I")
+    details = user.dialog().details
+
+    def said(fact):
+        return f"{fact.text.text()} / {fact.note.text()}".lower()
+
+    assert said(details.when) == "1 september 2012, 00:30 / from the camera"
+    assert "lisbon, portugal" in said(details.place) and details.words.text.text() == CAPTION
+    assert details.words.text.textFormat() == Qt.TextFormat.PlainText
     user.press("Right", "Right", "Right")
-    assert facts.when.text() == "1 March 1965 (from its XMP sidecar)"
+    assert said(details.when) == "1 march 1965 / from its xmp sidecar"
+
+
+def test_the_viewer_marks_what_is_inferred(launch, folder):
+    between = photo(folder / "between.jpg", "2019:07:14 10:20:00", seed=6)
+    scan = photo(folder / "Wedding 1987" / "scan.jpg", seed=7)
+    user = launch(folder, features="classic")
+    for typed, path, fact in (("Lisbon", between, "place"), ("1987", scan, "when")):
+        user.search_for(typed)
+        user.click(user.results, path)
+        user.press("Space")
+        assert "inferred" in getattr(user.dialog().details, fact).note.text().lower()
+        user.press("Esc")
 
 
 def test_a_few_photos_from_many_years_share_a_row(launch, tmp_path):

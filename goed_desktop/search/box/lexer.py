@@ -35,6 +35,8 @@ MOST_TOKENS, _LONGEST_SPAN = 48, 10
 _WHEN = (Kind.DATES, Kind.YEARLY)
 _JOINTS = OR | AND | {","}
 _REWORDED = {
+    r"^(show|find|give|get) me\b": "find",
+    r"\bnot (outside( of)?|away from)\b": "in",
     r"\b(photos|pictures) (and|or|&) videos\b|\bvideos (and|or|&) (photos|pictures)\b": "photos",
     r"\b(nobody|no[ -]one)( in (it|them)| around)?\b": "no people",
     r"\bwithout (anyone|anybody)( in (it|them)| around)?\b": "without people",

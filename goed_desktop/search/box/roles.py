@@ -31,7 +31,8 @@ _SAYINGS = re.compile(  # In which "no" and "not" leave nothing out.
     r"|\b(do|forget me|touch me|say|says|saying|yes or|yes and|why) (no|not)\b"
 )
 _LEADING = LEADS | ARTICLES | PHOTOS | PARTICLES
-_WHERE_OR_WHEN = (Kind.PLACE, Kind.DATES, Kind.YEARLY, Kind.FOLDER)
+_WHERE = (Kind.PLACE, Kind.FOLDER)
+_WHERE_OR_WHEN = (*_WHERE, Kind.DATES, Kind.YEARLY)
 _ONE_AT_A_TIME = (*_WHERE_OR_WHEN, Kind.CAMERA, Kind.FORMAT)
 
 
@@ -64,7 +65,7 @@ def _outdoors(tokens: list[Token]) -> list[Token]:
     for at, token in enumerate(tokens):
         chip = next((each.chip for each in tokens[at + 1 :] if each.word not in ARTICLES), None)
         follows_word = token.word == "outside" and at and not is_glue(tokens[at - 1].word)
-        kinds = (Kind.PLACE, Kind.FOLDER) if follows_word else _WHERE_OR_WHEN
+        kinds = _WHERE if follows_word else _WHERE_OR_WHEN
         if token.word.startswith(("outside", "away")) and not (chip and chip.subject in kinds):
             found.append(token)
     return found
@@ -76,7 +77,7 @@ def _without_filler(tokens: list[Token]) -> list[Token]:
         return tokens
     kept: list[Token] = []
     filler = takewhile(is_filler, (token.word for token in tokens))
-    opening = [at for at, word in enumerate(filler) if word in PHOTOS | {"me", "find"}]
+    opening = [at for at, word in enumerate(filler) if word in PHOTOS | {"find"}]
     for at, token in reversed(list(enumerate(tokens))):
         before_chip = bool(kept and (kept[-1].chip or kept[-1].text == "("))
         before_not = bool(kept and NOT.fullmatch(kept[-1].word)) and token.word in PHOTOS | {
@@ -87,7 +88,10 @@ def _without_filler(tokens: list[Token]) -> list[Token]:
         after_chip = at and tokens[at - 1].chip
         opens = bool(opening) and at <= opening[-1] + (token.word in ("of", "with"))
         is_thing = token.word in ("shot", "back") and tokens[at + 1 : at + 2] == kept[-1:]
-        leads_in = before_chip and token.word in _LEADING and not is_thing
+        is_journey = (
+            token.word == "to" and kept and kept[-1].chip and kept[-1].chip.subject in _WHERE
+        )
+        leads_in = before_chip and (is_journey or token.word in _LEADING) and not is_thing
         trails = after_chip and token.word in PARTICLES | PHOTOS | {"of", "only", "together"}
         if not (opens or leads_in or trails or before_not):
             kept.append(token)

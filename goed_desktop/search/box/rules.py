@@ -118,7 +118,7 @@ def dates(span: Span, known: Vocabulary) -> Chip | None:
     if periods := known.calendar.periods(span.text):
         return joined(Kind.ANY, [Chip(Kind.DATES, period) for period in periods])
     text = re.sub(r"^(every|each) ", "", span.text.lower())
-    if not (period := known.calendar.yearly(text)):
+    if text.startswith(("the ", "of ")) or not (period := known.calendar.yearly(text)):
         return None
     is_led = span.lead in ("in", "from", "during", "at", "on", "over", "taken") and not span.next
     if text != span.text.lower() or span.beside in (Kind.DATES, Kind.YEARLY):

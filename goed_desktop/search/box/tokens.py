@@ -23,7 +23,6 @@ LEADS = {
 PHOTOS = {"photo", "photos", "picture", "pictures", "pics", "images", "shots", "files"}
 _ASKING = {
     "show",
-    "me",
     "find",
     "search",
     "for",
