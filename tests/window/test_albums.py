@@ -80,7 +80,7 @@ def test_an_album_opens_as_a_gallery_and_improve_brings_questions(boats, album):
     boats.push("Improve")
     assert boats.questions.hasFocus() and len(boats.questions.tiles)
     assert len(boats.results.tiles) == 24
-    boats.push("Done")
+    boats.push("Back to the album")
     assert not boats.questions.isVisible() and len(boats.results.tiles) == 8
     folders = boats.window.sidebar.folders
     spot = folders.visualItemRect(folders.topLevelItem(0)).center()

@@ -213,7 +213,7 @@ def test_new_faces_are_unconfirmed_until_their_group_is_answered(user, shared, f
     )
     for number in (8, 10):
         user.click(asked, files(asked).index(number))
-    user.push("Rest are no")
+    user.push("No to the rest (R)")
     assert sorted(files(grid)) == [1, 2, 3, 4, 8, 10]
     assert not any(map(grid.label_of, range(6))) and not user.query.marks
 

@@ -80,7 +80,7 @@ class ByHand(SessionModel):
         rest = [s for each in self.ranked.values() for s in each.questions.unanswered(query)]
         query = self._marked(rest if rest_are_no else [], Answer.NO)
         comparison = query.comparison.advanced([column.key for column in self.ranked], query.marks)
-        title = "Rest Are No" if rest_are_no else "Next Round"
+        title = "No to the Rest" if rest_are_no else "Next Questions"
         self._search.edit(title, replace(query, comparison=comparison), Need.NOTHING)
 
     def update(self) -> None:

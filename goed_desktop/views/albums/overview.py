@@ -143,7 +143,7 @@ class Overview(QScrollArea):
             heading.findChild(ElidedLabel).setText(  # type: ignore[union-attr]
                 "Looking for groups…"
                 if is_awaited
-                else "Found in your photos. Click one, then Save to keep it."
+                else "Found in your photos. Click one to look at it and save it."
             )
 
 

@@ -82,7 +82,7 @@ class AlbumsPage(QStackedWidget):
         if scope.has_filters and not search.name:
             is_folder = scope == Scope(scope.folder)
             folder = f"The folder “{shortened(printable(Path(scope.folder or '').name), 40)}”"
-            choices[folder if is_folder else "The photos that pass the filters"] = scope
+            choices[folder if is_folder else "The photos that fit the filters"] = scope
         return choices | {"All photos": Scope()}
 
     def _review(self) -> None:

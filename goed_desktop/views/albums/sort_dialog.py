@@ -135,9 +135,13 @@ class SortDialog(QDialog):
         workspace = self._workspace
         for album in filter(None, (workspace.albums.named(each.name) for each in self._wanted())):
             if album.query.is_list:
-                raise UserError(f"“{album.name}” is an exact list, and has nothing to learn")
+                raise UserError(
+                    f"“{album.name}” is made by filters, so photos cannot be sorted into it"
+                )
             if not album.query.is_exact:
-                raise UserError(f"“{album.name}” is waiting for its photos to be here and indexed")
+                raise UserError(
+                    f"“{album.name}” is not ready until all its photos have been found and read"
+                )
         if (by_name := self._needs_words()) and not workspace.library.has_words:
             workspace.library.use_words(True)
         photos = self._scopes[self.photos.currentIndex()]

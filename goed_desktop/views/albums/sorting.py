@@ -43,7 +43,7 @@ class SortingPanel(QWidget):
         self.hint = ElidedLabel("hint")
         self.none = button("None (0)", partial(model.answer, ()), name="None of these (0)")
         self.unsure = button("Not sure (U)", partial(model.answer, None))
-        self.next = button("Next ⏎", self._next, "primary", name="Next photo (Enter)")
+        self.next = button("Next photo", self._next, "primary", name="Next photo (Enter)")
         self.done = button("Review", self.finished.emit, name="Stop, and review the albums (Esc)")
         self.heading = label(role="heading")
         header = row(self.heading, self.hint, STRETCH, self.done, margins=(20, 10, 20, 0), gap=10)
@@ -138,13 +138,14 @@ class SortingPanel(QWidget):
         else:
             advice = counted(answers, "answer")
         if library.complete and library.status.lacks("words"):
-            return f"{advice}  ·  The names will count fully once all photos are indexed for words"
+            return f"{advice}  ·  Guesses will improve once all photos have been read"
         if library.indexing and not library.complete:
             return f"{advice}  ·  Among the photos indexed so far"
         if model.is_done:
             return f"{advice}  ·  More would change little, so review the albums now"
         if moved := model.steadiness.moved:
-            return f"{advice}  ·  Go on: the last {RECENT} moved {counted(moved, 'other photo')}"
+            changed = f"your last {RECENT} changed where {counted(moved, 'other photo')} will go"
+            return f"{advice}  ·  Go on: {changed}"
         return advice
 
     def _why_empty(self) -> str:

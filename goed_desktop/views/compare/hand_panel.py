@@ -13,6 +13,7 @@ from goed_desktop.views.commands import Commands
 from goed_desktop.views.compare.column_grids import ColumnGrids
 from goed_desktop.views.compare.header import duration, side_by_side
 from goed_desktop.views.grid.photo_grid import PhotoGrid
+from goed_desktop.views.search.captions import round_titles
 from goed_desktop.views.widgets import STRETCH, ElidedLabel, button, choice, row
 
 _FOUR_SMALL_ROWS = 250
@@ -41,7 +42,7 @@ class HandPanel(QSplitter):
         rest, go_on = (partial(self._next_round, rest_are_no=each) for each in (True, False))
         commands.handle({"rest_are_no": rest, "next_round": go_on, "update": self._update})
         self.catch_up = button("Update", self._update, "chip", "refresh", "Update results (F5)")
-        self.rest = button("Rest are no", rest, "primary")
+        self.rest = button("", rest, "primary")
         self.tools = QWidget()
         self.tools.setLayout(row(self.hint, STRETCH, self.catch_up, self.listing, self.rest))
         for grids in self.column_grids:
@@ -101,8 +102,8 @@ class HandPanel(QSplitter):
         self.hint.setText(f"Round {model.comparison.round + 1}  ·  {advice}" if ranked else "")
         self.catch_up.setVisible(model.outdated and not model.busy)
         asked = [each.questions for each in ranked if len(each.questions)]
-        is_open = any(tiles.unanswered(self._search.query) for tiles in asked)
-        self.rest.setText("Rest are no" if is_open or not asked else "Next round")
+        hashes = {tiles.hash(tile) for tiles in asked for tile in range(len(tiles))}
+        self.rest.setText(round_titles(list(map(self._search.answer_to, hashes)))[0])
         self.rest.setEnabled(bool(asked))
         for grids in self.column_grids:
             grids.show_state()

@@ -13,7 +13,7 @@ from goed_desktop.media.metadata.dates import FIRST_YEAR
 from goed_desktop.models.search.target import Action, Target
 from goed_desktop.views.widgets import STRETCH, label, row
 
-NOTES = "It goes into .xmp sidecars; the photos themselves are not changed. You can undo this."
+NOTES = "It goes in an .xmp file beside each photo, not in the photo. You can undo this."
 
 
 class DateFields(QWidget):

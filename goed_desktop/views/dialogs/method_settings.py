@@ -108,7 +108,8 @@ class SearchSettingsDialog(MethodSettingsDialog):
         super().__init__(parent, method, query.settings, lambda s: then(self.form.method.name, s))
 
     def _lay_out(self) -> QDialogButtonBox:
-        self.methods = methods = QTreeWidget(columnCount=2, rootIsDecorated=False)
+        self.methods = methods = QTreeWidget(columnCount=2)
+        methods.setRootIsDecorated(False)
         methods.setObjectName("ticks")
         methods.setAccessibleName("Method")
         methods.setHeaderHidden(True)
@@ -119,7 +120,8 @@ class SearchSettingsDialog(MethodSettingsDialog):
         methods.setFixedHeight(len(METHODS) * methods.sizeHintForRow(0) + 12)
         methods.setMinimumWidth(methods.columnWidth(0) + methods.sizeHintForColumn(1) + 40)
         methods.currentItemChanged.connect(self._show_method)
-        self._area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._area = QScrollArea(widgetResizable=True)
+        self._area.setFrameShape(QFrame.Shape.NoFrame)
         self._area.setMinimumSize(720, 150)
         self._area.setWidget(self.form)
         heading = label("How this search learns from your answers", "heading")

@@ -45,7 +45,7 @@ class PreferencesDialog(QDialog):
         self.text.clicked.connect(workspace.text.turn_on)
         self.cache_size, self.models_size = label("…"), label("…")
         clear_cache = button("Clear…", self._clear_cache, name="Clear the cache")
-        clear_models = button("Remove…", self._clear_models, name="Remove the models")
+        clear_models = button("Remove…", self._clear_models, name="Remove the downloads")
         general = form(
             ("Appearance", row(theme, STRETCH)),
             ("Compare photos by", row(features, STRETCH)),
@@ -55,7 +55,7 @@ class PreferencesDialog(QDialog):
         )
         disk = form(
             ("Cache", row(self.cache_size, STRETCH, clear_cache)),
-            ("Models", row(self.models_size, STRETCH, clear_models)),
+            ("Downloads", row(self.models_size, STRETCH, clear_models)),
         )
         folders, space = label("Folders", "heading"), label("Disk space", "heading")
         framed(self, "Settings", general, folders, self._folders, space, disk)
@@ -101,8 +101,8 @@ class PreferencesDialog(QDialog):
         confirm(self, "Clear the cache?", detail, "Clear", self._disk.clear_cache)
 
     def _clear_models(self) -> None:
-        detail = "Words and faces are turned off. A model is downloaded again when it is needed."
-        confirm(self, "Remove the models?", detail, "Remove", self._disk.clear_models)
+        detail = "Words and faces are turned off. What is needed later is downloaded again."
+        confirm(self, "Remove the downloads?", detail, "Remove", self._disk.clear_models)
 
 
 def confirm_forgetting(parent: QWidget, forget: Callable[[str], object], folder: str) -> None:

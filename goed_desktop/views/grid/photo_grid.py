@@ -24,7 +24,7 @@ _HINTS = {
     "unsure": "Not sure (U)",
     SIMILAR: "Find more like this (F)",
     HEART: "Favourite (.)",
-    STACK: "Copies or a burst of one photo (S)",
+    STACK: "Show or hide this photo’s copies and near-identical shots (S)",
 }
 
 

@@ -27,7 +27,7 @@ from goed_desktop.views.toast import Toast
 from goed_desktop.views.widgets import literal
 
 _KEYWORD_NOTES = (
-    "It goes into .xmp sidecars; the photos themselves are not changed. To see it in:\n"
+    "It goes in an .xmp file beside each photo, not in the photo. To see it in:\n"
     "•  digiKam: tick “Read from sidecar files” in its settings, then reread the metadata.\n"
     "•  darktable: tick “look for updated XMP files on startup”, then restart it.\n"
     "•  Lightroom (RAW only): Save Metadata to File first, Read Metadata from File afterwards."
@@ -139,7 +139,9 @@ class FileHandlers:
 
         def ask(target: Target, seen: Preview) -> None:
             question = f"Write the confirmed names in {target}?"
-            notes = f"Each person gets a keyword and a face region. {_KEYWORD_NOTES}"
+            notes = (
+                f"Other photo programs can then show who is where in each photo. {_KEYWORD_NOTES}"
+            )
             self._ask(target, seen, question, notes, "Write", lambda: action)
 
         self._preview(target, ask)

@@ -20,12 +20,12 @@ class Welcome(QWidget):
         choose = action_button(commands["open_folder"], "Choose a photo folder…", "primary")
         promise = "Your photos are only read, and never leave this computer."
         if not (visual := FEATURES["visual"]).is_ready():
-            promise += f"\nThe first start downloads a model of {megabytes(visual.download_bytes)}."
+            promise += f"\nTo get started, the app downloads {megabytes(visual.download_bytes)}."
         lines = [
             logo,
             label("Find every photo you mean", "title"),
             label(
-                "Start from a photo or a few words, say yes or no to a few more, and hold them all."
+                "Start from a photo or a few words, say yes or no to a few, and keep the whole set."
             ),
             label("or drop one on this window", "hint"),
             label(promise, "hint"),

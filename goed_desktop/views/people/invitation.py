@@ -36,7 +36,7 @@ class Invitation(QWidget):
         lines = [
             QLabel(pixmap=icon("person").pixmap(72)),
             label("Find every photo of someone", "title"),
-            label("Name a face once, answer a few questions, and hold them all."),
+            label("Name a face once, answer a few questions, and see all their photos."),
             label(_PROMISE, wrap=True),
         ]
         for line in (*lines, self.note):

@@ -151,7 +151,7 @@ class PersonPanel(QWidget):
             "Unhide" if self._model.is_hidden else "Hide": self._toggle_hidden,
         }
         if self._shown_name:
-            items["Write Names to Sidecars…"] = self.sidecars_wanted.emit
+            items["Save Names for Other Programs…"] = self.sidecars_wanted.emit
         self._menu.clear()
         for title, act in items.items():
             self._menu.addAction(title, act)

@@ -14,6 +14,7 @@ from goed_desktop.models.workspace import Workspace
 from goed_desktop.search.query.query import Answer
 from goed_desktop.views.commands import Commands
 from goed_desktop.views.people.face_grid import FaceGrid
+from goed_desktop.views.search.captions import round_titles
 from goed_desktop.views.widgets import STRETCH, ElidedLabel, button, column, label, row, set_role
 
 _LIKELY = 0.8
@@ -38,12 +39,11 @@ class QuestionsPanel(QWidget):
             self, singleShot=True, interval=QApplication.doubleClickInterval()
         )
         noes, yeses = partial(self._go_on, Answer.NO), partial(self._go_on, Answer.YES)
-        self._noes = button("Rest are no", noes, name="Rest are no (R)")
-        self._yeses = button("Rest are yes", yeses, name="Rest are yes (Shift+Y)")
-        self._next = button("Next ⏎", self._go_on, name="Next round (Enter)")
+        self._noes = button("", noes, name="No to the rest (R)")
+        self._yeses = button("", yeses, name="Yes to the rest (Shift+Y)")
         done = button("Done", partial(self.finished.emit, False), name="Done (Esc)")
         about = column(STRETCH, self.heading, self.hint, STRETCH, gap=2)
-        tools = self._yeses, self._noes, self._next, done
+        tools = self._yeses, self._noes, done
         top = row(self._cover, about, STRETCH, *tools, margins=(14, 8, 14, 6), gap=10)
         self.setLayout(column(top, self.grid, gap=0, grow=self.grid))
         self.grid.keys = {"R": noes, "Shift+Y": yeses, "Return": self._go_on}
@@ -65,6 +65,7 @@ class QuestionsPanel(QWidget):
             return
         if rest:
             self._just_ended.start()
+        if rest and len(self._unanswered()):
             self._model.answer_round(self._unanswered(), rest)
         if not self._model.next_round():
             self.finished.emit(True)
@@ -94,12 +95,15 @@ class QuestionsPanel(QWidget):
         name, is_open = printable(shortened(group.name or "", 40)), bool(len(self._unanswered()))
         is_one = len(sheet) == sheet.faces_in(0) == 1
         self.heading.setText(f"Is this {name}?" if is_one else f"Are these {name}?")
-        main, advice = self._noes, "Click each one that is, then press Rest are no."
-        if all(each.chance > _LIKELY for each in sheet.questions):
-            main, advice = self._yeses, "Press ✕ on any that is not, then Rest are yes."
+        main, advice = self._noes, "Click each one that is."
+        if is_open and all(each.chance > _LIKELY for each in sheet.questions):
+            main, advice = self._yeses, "Press ✕ on any that is not."
         if any(len(each.rows) > 1 for each in sheet.questions):
             advice += " If a tile mixes people, click its count."
-        self.hint.setText(advice if is_open else "Press Next to go on.")
-        for each in (self._yeses, self._noes, self._next):
-            set_role(each, "primary" if each is (main if is_open else self._next) else "")
+        self.hint.setText(advice)
+        titles = round_titles([self.grid.answer_at(tile) for tile in range(len(sheet))])
+        for each, title in zip((self._noes, self._yeses), titles, strict=True):
+            each.setText(title)
+            set_role(each, "primary" if each is main else "")
+        self._yeses.setVisible(is_open)
         self.grid.redraw()

@@ -57,7 +57,7 @@ class QuestionBar(QFrame):
             "rest_are_no": partial(self._end_round, Answer.NO),
             "rest_are_yes": partial(self._end_round, Answer.YES),
             "next_round": partial(self._end_round, None),
-            "questions": lambda: self.isVisible() and self.set_open(not self.is_open),
+            "questions": lambda: self.set_open(self.is_open ^ self.isVisible()),
             "improve": partial(self.set_open, True),
             "gallery": self._results.show_gallery,
         }

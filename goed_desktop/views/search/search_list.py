@@ -39,7 +39,7 @@ class SearchList(NameList):
         self._workspace, self._saved, self._toast = workspace, workspace.saved, toast
         self._search = search = workspace.search
         self._drop_target: QTreeWidgetItem | None = None
-        self.hint = label("Save a search, and it becomes an album.", "hint", wrap=True)
+        self.hint = label("Your searches and albums will be listed here.", "hint", wrap=True)
         self.setObjectName("searches")
         self.setRootIsDecorated(False)
         self.setIconSize(QSize(_COVER, _COVER))

@@ -18,14 +18,14 @@ from goed_desktop.views.widgets import STRETCH, ElidedLabel, column, label, row
 
 BETWEEN = "  ·  "
 _SOURCES = {
-    DateSource.SIDECAR: "from its XMP sidecar",
+    DateSource.SIDECAR: "from the .xmp file beside it",
     DateSource.TAKEOUT: "from Google Takeout",
     DateSource.CAMERA: "from the camera",
-    DateSource.DESCRIPTION: "from its XMP or IPTC",
+    DateSource.DESCRIPTION: "from details saved in the photo",
     DateSource.DIGITISED: "when it was digitised",
     DateSource.GPS: "from the GPS clock",
     DateSource.NAME: "from its name",
-    DateSource.FOLDER: "inferred from its folder’s name",
+    DateSource.FOLDER: "guessed from its folder’s name",
     DateSource.UPLOADED: "when it was uploaded to Google",
     DateSource.SAVED: "when it was last saved",
 }
@@ -94,7 +94,7 @@ class DetailsPanel(QScrollArea):
 
         def show(details: Details) -> None:
             self._details, texts, exposure = details, details.texts, details.exposure
-            guess = "Inferred from photos taken just before or after"
+            guess = "Guessed from photos taken just before or after"
             self.place.say(details.place, guess * details.is_inferred)
             self.words.say("\n".join(texts(Field.TITLE, Field.CAPTION)))
             self.tags.say(", ".join(texts(Field.KEYWORD)))

@@ -86,7 +86,7 @@ class FaceTools(QPushButton):
                 item = self._menu.addAction("Add a Name…", partial(self._ask_name, seen.face))
             item.hovered.connect(partial(self._light, seen.face.key))
         self._menu.addSeparator()
-        self._menu.addAction("Box a Face That Was Missed", self._start_box)
+        self._menu.addAction("Add a Face That Was Missed", self._start_box)
 
     def _choices(self, seen: Sighting) -> dict[str, Callable[[], object]]:
         """For a face that has a name."""
