@@ -113,7 +113,7 @@ MENUS: dict[str, list[Command | None]] = {
         _anywhere("export_csv", "Export a Spreadsheet (CSV)…"),
         _anywhere("export_list", "Export a List of the Files…"),
         _anywhere("keyword", "Add a Keyword…", "Ctrl+K"),
-        _anywhere("write_names", "Write People’s Names to Sidecars…"),
+        _anywhere("write_names", "Save Names for Other Programs…"),
         _anywhere("set_date", "Change Date…", "Ctrl+D"),
         None,
         _in_grid("trash", "Move to Trash…", "Delete", "Ctrl+Backspace"),

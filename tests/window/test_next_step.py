@@ -64,7 +64,7 @@ def test_the_main_button_alone_finds_keeps_and_exports_a_set(launch, tmp_path):
         user.answer_round(lambda path: path.parent.name == "boats")
     user.push("Save 30 photos as an album…")
     user.accept("Boats")
-    user.push("Copy 30 photos to a folder…")
+    user.push("Copy to a folder…")
     (out := tmp_path / "out").mkdir()
     user.accept(out)
     copied = {path.read_bytes() for path in out.iterdir()}

@@ -233,7 +233,7 @@ def test_a_face_is_named_and_found_from_the_viewer(user, family):
 def test_a_missed_face_is_boxed_by_hand(user, family, by_keys):
     viewer = view(user, family / "7.jpg")
     user.press("P")
-    choose(user, "Box a Face")
+    choose(user, "Add a Face")
     user.activate(viewer)
     if by_keys:
         user.press(*["Left"] * 6, "Return")

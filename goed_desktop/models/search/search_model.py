@@ -62,7 +62,8 @@ class SearchModel(QObject):
     @property
     def title(self) -> str:
         like = next((f"Like {e.path.name}" for e in self.query.examples if e.path.name), "")
-        return self.name or self.query.text or like or "this search"
+        without = self.query.avoid and f"Without {self.query.avoid}"
+        return self.name or self.query.text or like or without or "the last search"
 
     def proposed_name(self, search: int | None) -> str:
         """What to call a search when it is saved; None for filters alone."""

@@ -125,7 +125,7 @@ class SearchSettingsDialog(MethodSettingsDialog):
         self._area.setMinimumSize(720, 150)
         self._area.setWidget(self.form)
         heading = label("How this search learns from your answers", "heading")
-        hint = label("Your answers are kept when you switch.", "hint")
+        hint = label("Automatic suits most searches. Switching keeps your answers.", "hint")
         return framed(self, "Search Settings", heading, hint, methods, self._area, verb="Apply")
 
     def _show_method(self) -> None:
