@@ -34,7 +34,7 @@ def test_the_viewer_shows_details_zooms_and_marks(launch, album):
     user.click(user.results, 0)
     user.press("Space")
     viewer = user.dialog()
-    assert "4 July 2019, 10:30" in viewer.summary.text()
+    assert "4 July 2019, 10:30" in viewer.bar.summary.text()
     assert "160 × 120" in viewer.details.file.text.text()
     user.press("+")
     assert viewer.canvas.zoom == 1.5 and viewer.canvas.picture.pixmap().width() == 160
@@ -218,11 +218,14 @@ def test_a_saved_search_counts_new_matches(found, album):
     assert set(found.paths(found.results)) == new
 
 
-def test_keys_in_the_viewer_never_drop_or_take_back_a_mark(user):
+def test_keys_in_the_viewer_never_drop_or_take_back_a_mark(user, album):
+    user.search_like(album / "boats" / "00.jpg")
+    user.click(user.results, 1)
     user.press("Space")
     user.dialog()
     user.press("Y", "Y", "Y", "Left", "Y")
-    assert [mark.answer for mark in user.query.marks.values()] == [Answer.YES] * 3
+    answers = [user.results.answer_at(tile) for tile in range(1, 5)]
+    assert answers == [Answer.YES] * 3 + [None]
 
 
 def test_with_nothing_selected_an_action_is_for_what_is_shown(found, tmp_path):

@@ -74,7 +74,7 @@ def test_a_video_that_has_gone_shows_its_preview_and_does_not_play(user, tmp_pat
     shutil.move(tmp_path / "all", tmp_path / "elsewhere")
     user.press("Space")
     viewer = user.dialog()
-    assert viewer.controls.isHidden() and "offline" in viewer.problem.text()
+    assert viewer.controls.isHidden() and "offline" in viewer.bar.problem.text()
 
 
 def test_sorting_into_albums_asks_about_a_moment_and_the_yes_points_at_it(user, tmp_path):

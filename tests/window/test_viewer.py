@@ -33,7 +33,7 @@ def view(user, tile):
 
 def test_the_details_say_when_where_who_and_how_and_stay_open(user):
     viewer = view(user, 0)
-    assert viewer.details.isHidden() and "Lisbon" in viewer.summary.text()
+    assert viewer.details.isHidden() and "Lisbon" in viewer.bar.summary.text()
     user.press("I")
     details = viewer.details
     assert details.when.text.text() == "4 July 2019, 10:30"
@@ -50,7 +50,7 @@ def test_a_slideshow_fills_the_screen_and_ends_at_the_last_photo(user):
     viewer.slideshow.timer.setInterval(1)
     user.press("Shift+Space")
     user.wait_until(lambda: not viewer.slideshow.is_on)
-    assert viewer.name.text() == "c.jpg" and viewer.isFullScreen() and viewer.bar.isHidden()
+    assert viewer.bar.name.text() == "c.jpg" and viewer.isFullScreen() and viewer.bar.isHidden()
     user.activate(viewer)
     user.press("Esc")
     assert viewer.isVisible() and viewer.bar.isVisible() and not viewer.isFullScreen()
