@@ -6,7 +6,6 @@ from WordNet and SigLIP 2's tokenizer alone.
 """
 
 import sys
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +18,6 @@ from goed_desktop.library.features import words
 # WordNet's lexicographer files.
 THINGS = {5, 6, 13, 17, 20}  # Animals, artefacts, food, natural objects and plants.
 OTHERS = {8, 15, 18, 27}  # Parts of the body, places, people and substances.
-PERSONAL = {8, 18}
 
 
 def entries(path):
@@ -27,7 +25,7 @@ def entries(path):
 
 
 def nouns(folder):
-    """Common nouns whose first sense can be seen, with its kind. Their words are each one token.
+    """Common nouns whose first sense can be seen. Their words are each one token.
 
     A pair of words, or a noun that is no thing, must also occur in WordNet's tagged texts.
     """
@@ -45,28 +43,17 @@ def nouns(folder):
         else:
             is_wanted = length == 2 and kinds[0] in THINGS and is_tagged
         if is_wanted and np.count_nonzero(words.tokens_of(f" {noun}")) == length + 1:
-            yield noun, kinds[0]
-
-
-def uses(folder, chosen):
-    counts = Counter()
-    for key, _, count in entries(folder / "cntlist.rev"):
-        lemma, sense = key.split("%")
-        if sense[0] == "1" and int(sense[2:4]) in THINGS | OTHERS:
-            counts[lemma.replace("_", " ")] += int(count)
-    return [counts[noun] for noun in chosen]
+            yield noun
 
 
 def main(folder):
     words.WORDS.prepare()
-    kinds = dict(nouns(Path(folder)))
-    chosen, personal = list(kinds), [kind in PERSONAL for kind in kinds.values()]
+    chosen = list(nouns(Path(folder)))
     vectors = np.array([words.prompted(noun) for noun in chosen])
     mean = vectors.mean(axis=0)
     coded = Quantised.of(vectors - mean)._asdict()
     file = locations.resource(vocabulary.FILE)
-    about = {"personal": personal, "uses": uses(Path(folder), chosen)}
-    np.savez_compressed(file, nouns=chosen, mean=mean, **about, **coded)
+    np.savez_compressed(file, nouns=chosen, mean=mean, **coded)
 
 
 if __name__ == "__main__":

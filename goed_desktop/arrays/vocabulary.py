@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from goed_desktop.arrays import Floats, Ints, Mask
+from goed_desktop.arrays import Floats
 from goed_desktop.arrays.quantised import Quantised
 from goed_desktop.base import locations
 
@@ -22,14 +22,10 @@ class Vocabulary(NamedTuple):
     nouns: NDArray[Any]
     vectors: Quantised
     mean: Floats
-    personal: Mask
-    """The nouns that name a kind of person, or a part of the body."""
-    uses: Ints
-    """How often each names something visible in WordNet's tagged texts."""
 
 
 @cache
 def vocabulary() -> Vocabulary:
     with np.load(locations.resource(FILE)) as file:
         vectors = Quantised(file["codes"], file["scales"])
-        return Vocabulary(file["nouns"], vectors, file["mean"], file["personal"], file["uses"])
+        return Vocabulary(file["nouns"], vectors, file["mean"])

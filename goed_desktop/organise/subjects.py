@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from goed_desktop.arrays import Floats, Ints, Mask
-from goed_desktop.arrays.vocabulary import vocabulary
+from goed_desktop.organise.subject_names import name_for
 from goed_desktop.retrieval.normaliser import normaliser_of
 from goed_desktop.retrieval.threads import one_thread
 from goed_desktop.search.corpus.corpus import Corpus
@@ -18,10 +18,6 @@ from goed_desktop.search.query.query import Cut, Query
 from goed_desktop.search.query.sample import Sample
 from goed_desktop.search.ranking import rank
 
-LEAST_FIT = 0.05
-"""A cluster that fits no noun better than this has no name."""
-FAMILIARITY = 0.002
-"""The fit that a noun gains by being common: "house", rather than "lodging"."""
 SAMPLED, EXAMPLES, FEWEST_PHOTOS = 3000, 5, 5
 _CHECKED = 500
 MOST_KNOWN = 0.5
@@ -37,25 +33,26 @@ class Subject(NamedTuple):
 
 
 def find_subjects(corpus: Corpus, known: Mask) -> Iterator[Subject]:
-    """Large and distinct ones first. `known` are the rows that albums hold."""
+    """Those with a good name, large and distinct ones first. Albums hold the `known` rows."""
+    if "words" not in corpus.space.blocks:
+        return
     known, names = known.copy(), set[str]()
     for members in _clusters(corpus):
-        name = _name(corpus, members)
-        if known[members].mean() > MOST_KNOWN or (name and name in names):
+        if known[members].mean() > MOST_KNOWN or _name(corpus, members) in {"", *names}:
             continue
         typical = members[np.unique(np.linspace(0, len(members) // 2, EXAMPLES).astype(int))]
         query = Query(tuple(_example(corpus, row) for row in typical))
         outcome = rank(prepare(corpus, query))
-        if (count := _alike(corpus, members, outcome.order[: outcome.matches])) < outcome.matches:
+        reach = max(outcome.matches, len(members) * max(1, len(corpus) // SAMPLED))
+        if (count := _alike(corpus, members, outcome.order[:reach])) != outcome.matches:
             hashes = corpus.photos.hash[outcome.order]
             above, below = map(int, hashes[:count][::-1]), map(int, hashes[count:])
             query = replace(query, cut=Cut.between(above, below, query))
             outcome = outcome.with_cut(query.cut)
         rows = outcome.order[: outcome.matches].copy()
-        if (
-            len(np.unique(corpus.stacks[rows])) >= FEWEST_PHOTOS
-            and known[rows].mean() <= MOST_KNOWN
-        ):
+        if len(np.unique(corpus.stacks[rows])) < FEWEST_PHOTOS or known[rows].mean() > MOST_KNOWN:
+            continue
+        if (name := _name(corpus, rows)) not in {"", *names}:  # It must fit what will be shown.
             known[rows] = True
             names.add(name)
             yield Subject(name, query, rows)
@@ -95,7 +92,7 @@ def _k_means(points: Floats, count: int) -> Ints:
 
 
 def _alike(corpus: Corpus, members: Ints, matches: Ints) -> int:
-    """How many of the matches belong with the cluster. Yeses alone count too many."""
+    """How many of the best belong with the cluster. Examples alone place the line badly."""
     step, place = len(matches) // _CHECKED + 1, normaliser_of(corpus.space).place
     own, found = (place(corpus.space.vectors[rows]) for rows in (members, matches[::step]))
     centre = own.mean(axis=0)
@@ -104,15 +101,9 @@ def _alike(corpus: Corpus, members: Ints, matches: Ints) -> int:
     return count if count < 0.95 * len(matches) else len(matches)
 
 
-def _name(corpus: Corpus, members: Ints) -> str:
-    """The noun that fits the members best, on average. No kind of person is ever guessed."""
-    if "words" not in corpus.space.blocks:
-        return ""
-    vectors: Floats = corpus.space.vectors[members][:, corpus.space.blocks["words"]]
-    fits = vocabulary().vectors.times(vectors.mean(axis=0, keepdims=True))
-    best = np.argmax(fits[:, 0] + FAMILIARITY * np.log1p(vocabulary().uses))
-    name = "people" if vocabulary().personal[best] else vocabulary().nouns[best]
-    return str(name) if fits.max() > LEAST_FIT else ""
+def _name(corpus: Corpus, rows: Ints) -> str:
+    some = rows[:: len(rows) // _CHECKED + 1]
+    return name_for(corpus.space.vectors[some][:, corpus.space.blocks["words"]])
 
 
 def _example(corpus: Corpus, row: int) -> Sample:

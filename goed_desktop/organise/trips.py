@@ -1,17 +1,17 @@
 """Finding trips: runs of days away from the places where the photographer usually is."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from goed_desktop.arrays import Ints, Mask
-from goed_desktop.library.facts.gazetteer import Level, gazetteer
 from goed_desktop.library.photos import Photos
 from goed_desktop.media.metadata.fields import DateSource
+from goed_desktop.organise.trip_names import folder_of, place_of
 from goed_desktop.search.query.scope import Scope
 
 _DAY, _EARTH_RADIUS_KM = 86400, 6371
@@ -21,19 +21,18 @@ HOME_WEEKS = 10
 LONGEST_PAUSE = 3
 """The days without a photo that do not end a trip."""
 FEWEST_PHOTOS = 5
-_NAMED_SHARE, _PLACED = 0.7, 24
 
 
 class Trip(NamedTuple):
-    """Its rows are in order of time. Where no photo has a position, `place` is empty."""
+    """Its rows are in order of time."""
 
     scope: Scope
-    place: str
+    name: str
     rows: Ints
 
 
 def find_trips(photos: Photos, most: int) -> list[Trip]:
-    """The `most` with the most photos, the newest first."""
+    """Of those that have a name, the `most` with the most photos, the newest first."""
     rows = np.flatnonzero(photos.has_facts & (photos.dated_by < DateSource.UPLOADED))
     rows = rows[np.argsort(photos.date[rows], kind="stable")]
     if not len(rows):
@@ -41,8 +40,9 @@ def find_trips(photos: Photos, most: int) -> list[Trip]:
     days, starts = np.unique((photos.date[rows] // _DAY).astype(int), return_index=True)
     bounds = np.append(starts, len(rows))
     spans = [rows[bounds[first] : bounds[last + 1]] for first, last in _runs(photos, rows, days)]
-    largest = sorted((s for s in spans if len(s) >= FEWEST_PHOTOS), key=len, reverse=True)[:most]
-    return [_trip(photos, s) for s in sorted(largest, key=lambda s: -photos.date[s[0]])]
+    largest = sorted((s for s in spans if len(s) >= FEWEST_PHOTOS), key=len, reverse=True)
+    named = (trip for trip in (_trip(photos, span) for span in largest) if trip.name)
+    return sorted(islice(named, most), key=lambda trip: -photos.date[trip.rows[0]])
 
 
 def _runs(photos: Photos, rows: Ints, days: Ints) -> Iterator[tuple[int, int]]:
@@ -78,19 +78,7 @@ def _is_home(photos: Photos, rows: Ints, days: Ints) -> Mask:
 def _trip(photos: Photos, rows: Ints) -> Trip:
     since, until = (date(1970, 1, 1) + timedelta(photos.date[rows[end]] // _DAY) for end in (0, -1))
     scope, placed = Scope(since=since, until=until), rows[~np.isnan(photos.latitude[rows])]
-    name, label = _place_of(photos, placed[:: len(placed) // _PLACED + 1])
+    name, label = place_of(photos, placed)
     if label and photos.take(rows).finder.in_place(label).all():  # The filter would lose nothing.
         scope = replace(scope, place=label)
-    return Trip(scope, name, rows)
-
-
-def _place_of(photos: Photos, rows: Ints) -> tuple[str, str]:
-    """The name and full label of the smallest place that holds most of these photos."""
-    world = gazetteer()
-    around = (world.at(float(photos.latitude[r]), float(photos.longitude[r])) for r in rows)
-    counts = Counter(p for places in around for p in places if world.level(p) != Level.COUNTY)
-    if common := [place for place, count in counts.items() if count >= _NAMED_SHARE * len(rows)]:
-        place = min(common, key=lambda each: (world.level(each), -world.population(each)))
-        return world.names(place)[0], world.label(place)
-    countries = [place for place, _ in counts.most_common() if world.level(place) == Level.COUNTRY]
-    return " and ".join(world.names(place)[0] for place in countries[:2]), ""
+    return Trip(scope, name or folder_of(photos, rows), rows)

@@ -83,13 +83,13 @@ def _find(index: Index, albums: list[Album]) -> Iterator[_Found]:
     photos = index.folders.inventory().photos
     saved = {(album.query.scope.since, album.query.scope.until) for album in albums}
     trips = []
-    for scope, place, _ in find_trips(photos, MOST + len(albums)):
+    for scope, name, _ in find_trips(photos, MOST + len(albums)):
         if (period := Period(scope.since, scope.until)) not in saved:
             query = Query(scope=scope)
             rows = np.flatnonzero(query.on_any_drive().scope.allows(photos))
             count, cover_first = counted(len(rows), "photo"), np.roll(rows, len(rows) // 2)
-            words = (place, f"{period.label} · {count}") if place else (period.label, count)
-            trips.append(Group(*words, query, Tiles(photos, cover_first)))
+            detail = f"{period.label} · {count}"
+            trips.append(Group(name, detail, query, Tiles(photos, cover_first)))
     subjects: list[Group] = []
     yield trips[:MOST], []
     corpus = index.corpus()
@@ -98,5 +98,5 @@ def _find(index: Index, albums: list[Album]) -> Iterator[_Found]:
         known |= np.isin(corpus.photos.hash, held.photos.hash[held.rows])
     for name, query, matches in islice(find_subjects(corpus, known), MOST):
         count = f"About {counted(len(matches), 'photo')}"
-        subjects.append(Group(name.capitalize(), count, query, Tiles(corpus.photos, matches)))
+        subjects.append(Group(name, count, query, Tiles(corpus.photos, matches)))
         yield trips[:MOST], subjects.copy()
