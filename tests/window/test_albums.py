@@ -1,5 +1,7 @@
 """A saved search is an album: its gallery, what goes in and out of it, and exporting them all."""
 
+import shutil
+
 import pytest
 from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -194,25 +196,22 @@ def test_a_trip_becomes_an_exact_album_that_photos_can_join_and_leave(launch, tm
     assert not user.window.albums.overview.trips.cards
 
 
-def test_a_suggested_subject_is_one_click_from_a_search(launch, album):
-    user = launch(album)
-    user.press("Ctrl+3")
-    cards = user.window.albums.overview.subjects.cards
-    kinds = [{card.photos.path(n).parent.name for n in range(len(card.photos))} for card in cards]
-    assert len(cards) >= 2 and all(len(each) == 1 for each in kinds)
-    cards[0].click()
-    user.settle()
-    assert user.questions.isVisible() and {path.parent.name for path in user.matches()} == kinds[0]
-
-
-def test_a_subject_proposes_its_name_for_the_album(user):
+def test_a_subject_is_one_click_from_a_search_and_names_its_album(launch, shared, tmp_path):
+    for kind in ("sp_ski", "wl_horse"):
+        (tmp_path / "photos" / kind).mkdir(parents=True)
+        for file in sorted((shared / "corel80" / kind).iterdir())[:12]:
+            shutil.copy(file, tmp_path / "photos" / kind)
+    user = launch(tmp_path / "photos")
     user.workspace.library.use_words(True)
     user.settle()
     user.press("Ctrl+3")
-    card = next(card for card in user.window.albums.overview.subjects.cards if card.title)
+    card = next(
+        card for card in user.window.albums.overview.subjects.cards if card.title == "Horses"
+    )
     name, photos = card.title, {card.photos.path(n) for n in range(len(card.photos))}
     card.click()
     user.settle()
+    assert {path.parent.name for path in user.matches()} == {"wl_horse"}
     user.press("Ctrl+S")
     user.accept()
     assert held(user, name) == photos

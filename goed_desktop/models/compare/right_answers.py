@@ -45,14 +45,14 @@ def on_offer(workspace: Workspace) -> list[RightAnswers]:
     ]
     offered += [
         RightAnswers(
-            printable(f"Person: {name}"),
-            f"the photos of {name}",
-            partial(_showing, name),
+            printable(f"Person: {each.name}"),
+            f"the photos of {each.name}",
+            partial(_showing, each.name),
             "The methods go by the whole picture, not by faces.",
             is_filtered=False,
         )
-        for name, confirmed, guessed, _ in sorted(names.everyone(), key=lambda each: each.name)
-        if len(confirmed) + len(guessed) >= FEWEST_SEARCHES
+        for each in sorted(names.everyone(), key=lambda each: each.name)
+        if len(each.confirmed) + len(each.guessed) >= FEWEST_SEARCHES
     ]
     folder, index = workspace.library.inventory.photos.folder, workspace.library.index
     if len(folder) and folder[0] != folder[-1]:
