@@ -25,6 +25,8 @@ BOLDNESS, MOST_BOLDNESS = 1.5, 3
 FEW_YESES, ENOUGH_YESES = 0.55, 0.8
 """Without words, a learner that gets a small share of yeses needs them more than it needs the
 count. So between these shares, ever more of a round goes to the count, from none to all."""
+FIRST_YESES = 2
+"""A first round that should bring fewer asks about the top too: noes alone would empty the line."""
 VARIETY = 3
 """The power of the variance, until a no has shown what looks right and is not."""
 WRITTEN_SHARE = 0.3
@@ -43,7 +45,12 @@ def select(
     chances = _chances(evidence, posterior, places, min(count, len(places)))
     variety = VARIETY if evidence.wanted is not None and evidence.relevant.all() else 1
     is_written = posterior.written[places] > 0
-    rows = pool.rows[places[_design(pool, places, chances * (1 - chances), is_written, variety)]]
+    chosen = _design(pool, places, chances * (1 - chances), is_written, variety)
+    expected = posterior.extent.weights @ posterior.extent.chances[:, places[chosen]].sum(axis=1)
+    if chosen and expected < FIRST_YESES and not evidence.rounds.any():
+        top = int(ranking.scores[pool.rows[places]].argmax())
+        chosen = [top, *(each for each in chosen if each != top)][: len(chosen)]
+    rows = pool.rows[places[chosen]]
     if len(rows) == count:
         return rows
     others = candidates.copy()
@@ -66,8 +73,6 @@ def _chances(evidence: Evidence, posterior: Posterior, places: Ints, count: int)
         slope = SHARPNESS * np.exp(extent.weights @ np.log(extent.slopes))
         looks[-probes:] = slope * (odds - extent.quantiles(extent.ends, 1 - depths))
         looks[-probes:] += REACH * depths**5 + boldness * depths
-    if count and not answers.any():  # However sure the learner is, its top needs one yes.
-        looks[0] = np.minimum(looks[0], odds - odds.max())
     chances: Floats = posterior.span[places] * chance(looks) + posterior.written[places]
     return chances
 
