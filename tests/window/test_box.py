@@ -180,6 +180,7 @@ def test_the_viewer_marks_what_is_inferred(launch, folder):
         user.press("Space")
         assert "inferred" in getattr(user.dialog().details, fact).note.text().lower()
         user.press("Esc")
+        user.activate(user.window)
 
 
 def test_a_few_photos_from_many_years_share_a_row(launch, tmp_path):
