@@ -48,7 +48,7 @@ def folder_of(photos: Photos, rows: Ints) -> str:
     """The name that the user gave to a folder of just this trip, if there is one."""
     [(folder, count)] = Counter(photos.folder[rows].tolist()).most_common(1)
     name = Path(photos.folders[folder]).name
-    is_own = count >= NAMED_SHARE * max(len(rows), np.count_nonzero(photos.folder == folder))
+    is_own = count >= NAMED_SHARE * max(len(rows), int(np.count_nonzero(photos.folder == folder)))
     has_word = re.search(r"[^\W\d_]{2}", name) and not _BY_MACHINE.fullmatch(name)
     return name if is_own and has_word else ""
 
