@@ -187,3 +187,10 @@ def test_an_exported_search_for_a_person_holds_nothing_of_them(family, store, tm
     [photo] = json.loads(file.read_text())["photos"]
     assert person.name not in file.read_text() and not photo["box"]
     assert {key.partition("-")[0] for key in photo["vectors"]} <= set(FEATURES)
+
+
+def test_a_search_for_nobody_says_why(family, store, capsys):
+    named(store, family)
+    for name, reason in (("benn", "Did you mean “Ben”?"), ("Zoe", "2 of them have no named")):
+        main(["search", str(family), "--features", "moments", "--person", name])
+        assert reason in capsys.readouterr().err

@@ -2,11 +2,13 @@
 
 import os
 from dataclasses import replace
+from difflib import get_close_matches
 
 import numpy as np
 
 from goed_desktop.arrays import Mask
 from goed_desktop.base.text import counted, shortened
+from goed_desktop.library.faces import names
 from goed_desktop.library.facts.terms import Field
 from goed_desktop.library.photos import Photos
 from goed_desktop.search.query.chip import Chip, Kind
@@ -14,13 +16,17 @@ from goed_desktop.search.query.scope import Scope
 
 _FIELDS = {
     Kind.TAG: ("keyword or name", [Field.KEYWORD, Field.PERSON]),
-    Kind.PERSON: ("name in the metadata", [Field.PERSON]),
+    Kind.PERSON: ("named person", [Field.PERSON]),
     Kind.CAMERA: ("camera", [Field.CAMERA]),
 }
 
 
 def why_nothing(scope: Scope, photos: Photos) -> str:
     """Two lines: the filter that is to blame, and how many photos could not have passed it."""
+    known = [each.name for each in names.everyone()]
+    for name in (each for each in scope.people if not names.showing(photos, each).any()):
+        if not names.called(name) and (alike := get_close_matches(name.title(), known, 1)):
+            return f"Nobody is called “{shortened(name, 40)}”\nDid you mean “{alike[0]}”?"
     bare, there = Scope(offline=scope.offline), Scope(offline=scope.offline).allows(photos)
     filters: list[tuple[str, Mask, Kind | None]] = [
         (chip.words, chip.allows(photos), None if chip.kind is Kind.NOT else chip.subject)
@@ -57,9 +63,10 @@ def _fact(kind: Kind | None, photos: Photos) -> tuple[str, Mask]:
     """What a filter of this kind looks at, and which photos have that at all."""
     if kind in _FIELDS:
         fact, fields = _FIELDS[kind]
-        return fact, photos.finder.having(
-            np.flatnonzero(np.isin(photos.finder.index.field, fields))
-        )
+        has = photos.finder.having(np.flatnonzero(np.isin(photos.finder.index.field, fields)))
+        for each in names.everyone() if kind is Kind.PERSON else ():
+            has[photos.by_hash.find(np.append(each.confirmed, each.guessed))[0]] = True
+        return fact, has
     if kind is Kind.PLACE:
         return "place", Chip(Kind.HAS, "place").allows(photos)
     if kind in (Kind.DATES, Kind.YEARLY):
