@@ -1,6 +1,7 @@
 """The person on show: their faces, the questions about them, and what the user says."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -37,7 +38,7 @@ class OnePerson(QObject):
         """The faces of an opened tile that are yet to be asked about."""
         self._passed: set[int] = set()
         people.edited.connect(self._follow)
-        people.loaded.connect(self._follow)
+        people.loaded.connect(partial(self._follow, has_news=True))
 
     @property
     def is_hidden(self) -> bool:
@@ -155,13 +156,16 @@ class OnePerson(QObject):
         if self.anchor in faces and len(rows):
             self.anchor = people.faces[rows[people.is_confirmed[rows].argmax()]]
 
-    def _follow(self) -> None:
+    def _follow(self, *, has_news: bool = False) -> None:
         """The tiles stay while they hold all of this person's faces, so that nothing moves."""
         before, people = self.group, self._people.now
         person = before.person.id if before and before.person else None
         self.group = group = self.anchor and self._people.group_of(self.anchor, person)
         if not (people and group and before):
             self.faces = self.round = None
-        elif self.faces and (before.name != group.name or not self.faces.holds(people, group)):
-            self.faces = Sheet.of_faces(people, group)
+        elif self.faces:
+            if has_news:
+                self.faces = self.faces.updated(people, group)
+            if before.name != group.name or not self.faces.holds(people, group):
+                self.faces = Sheet.of_faces(people, group)
         self.changed.emit()

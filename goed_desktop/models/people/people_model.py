@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from goed_desktop.base.errors import UserError
 from goed_desktop.base.progress import Progress
 from goed_desktop.indexing.stages import FACES
 from goed_desktop.library.faces import cache
@@ -49,6 +48,8 @@ class PeopleModel(QObject):
         self._store, self._history, self._library = store, history, library
         self.switch, self.portraits = FacesSwitch(store, library, self), Portraits(self)
         self._editor: Editor | None = None
+        """It outlasts what is shown, so that steps can be undone while faces are off."""
+        self._is_shown = False
         self._loader, self._boxer = Worker(self), Worker(self)
         self._is_stale, self._next_load, self._revision = True, 0.0, cache.revision()
         self._later = QTimer(self, singleShot=True)
@@ -64,7 +65,7 @@ class PeopleModel(QObject):
 
     @property
     def now(self) -> People | None:
-        return self._editor.people if self._editor else None
+        return self._editor.people if self._editor and self._is_shown else None
 
     @property
     def is_looking(self) -> bool:
@@ -116,11 +117,11 @@ class PeopleModel(QObject):
 
     def erase(self) -> None:
         self._history.clear()  # Its steps hold faces, and would bring them back.
+        self._editor = None
         self.switch.erase(self._loader.wait_for_job)
 
     def _apply(self, *changes: Edit) -> Reversal:
-        if not self._editor:
-            raise UserError("Faces are off, or are still being loaded")
+        assert self._editor
         self._editor.apply(*changes)
         undo = partial(self._apply, self._editor.undo)
         self.edited.emit()
@@ -137,7 +138,7 @@ class PeopleModel(QObject):
         self._loader.cancel()
         self._boxer.cancel()
         self.portraits.clear()
-        self._editor, self._is_stale, self._next_load = None, True, 0
+        self._is_shown, self._is_stale, self._next_load = False, True, 0
         self.loaded.emit()
 
     def _note_saved(self, stage: str) -> None:
@@ -165,6 +166,7 @@ class PeopleModel(QObject):
             self._editor.use(people)
         else:
             self._editor = Editor(self._store, people)
+        self._is_shown = True
         self.portraits.retry()
         self._load_if_due()
         self.loaded.emit()

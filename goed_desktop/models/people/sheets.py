@@ -55,6 +55,8 @@ class Sheet:
     waiting: Sequence[int] = ()
     """Each named group's suggestions."""
     left_out: int = 0
+    laid_out: Roster | None = None
+    """As it was when the tiles were laid out, if that was before this snapshot."""
 
     @classmethod
     def of_covers(cls, people: People, crowd: Crowd, most: int, progress: Progress) -> Self:
@@ -125,7 +127,31 @@ class Sheet:
     def since(self, people: People) -> Self:
         """The same tiles, with only the answers after this snapshot on them."""
         rows = people.faces.by_key.first(self.keys)
-        return replace(self, people=people, rows=rows) if (rows >= 0).all() else self
+        return replace(self, people=people, rows=rows, laid_out=None) if (rows >= 0).all() else self
+
+    def updated(self, people: People, group: Group) -> Self:
+        """New faces come last under their headings, and those that have gone leave.
+
+        The other tiles keep their order and their answers.
+        """
+        fresh, rows = self.of_faces(people, group), people.faces.by_key.first(self.keys)
+        is_new, is_left = ~np.isin(fresh.keys, self.keys), rows >= 0
+        if is_left.all() and not is_new.any():
+            return self
+        parts = np.append(self._parts[is_left], fresh._parts[is_new])
+        rows = np.append(rows[is_left], fresh.rows[is_new])[np.argsort(parts, kind="stable")]
+        sizes = {title: int((parts == part).sum()) for part, title in enumerate(fresh.sections)}
+        return replace(fresh, rows=rows, sections=sizes, laid_out=self._then)
+
+    @property
+    def _parts(self) -> Ints:
+        """Which of the sections each tile is in."""
+        ends = np.cumsum([*self.sections.values()])
+        return np.searchsorted(ends, np.arange(len(self)), "right")
+
+    @property
+    def _then(self) -> Roster:
+        return self.people.roster if self.laid_out is None else self.laid_out
 
     def face(self, tile: int) -> Face:
         return self.people.faces[self.rows[tile]]
@@ -150,7 +176,7 @@ class Sheet:
         """What has been said of this person since the tiles were laid out."""
         if not person:
             return None
-        key, then = self.keys[tile : tile + 1], self.people.roster.get(person.id)
+        key, then = self.keys[tile : tile + 1], self._then.get(person.id)
         verdict = int(person.verdicts(key)[0])
         return None if then and then.verdicts(key)[0] == verdict else _ANSWERS.get(verdict)
 
@@ -163,9 +189,7 @@ class Sheet:
         keys = self.keys_in(tiles)
 
         def taken_back(roster: Roster) -> Roster:
-            return {
-                id: _as_then(who, self.people.roster.get(id), keys) for id, who in roster.items()
-            }
+            return {id: _as_then(who, self._then.get(id), keys) for id, who in roster.items()}
 
         if answer is None:
             return [taken_back]

@@ -40,8 +40,8 @@ class Person:
     """Without a name, it is a group that the user has corrected or hidden."""
 
     id: int = field(default_factory=_number)
-    name: str | None = None
-    aliases: tuple[str, ...] = ()
+    name: str | None = field(default=None, repr=False)  # An error's text goes to the log.
+    aliases: tuple[str, ...] = field(default=(), repr=False)
     """Earlier names, by which other tools may still know this person."""
     hidden: bool = False
     cover: int | None = None
