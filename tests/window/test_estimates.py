@@ -34,5 +34,5 @@ def test_words_cover_all_photos_early_say_so_and_have_their_best_indexed_next(
         lacking = set(map(photos.path, (~VectorCache(WORDS).has(photos.hash)).nonzero()[0]))
     finally:
         may_go_on.set()
-    user.wait_until(lambda: "estimated" not in hint.text())
+    user.wait_until(lambda: "still reading" not in hint.text())
     assert len(ranked) == 24 and order == [path for path in ranked if path in lacking]

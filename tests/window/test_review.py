@@ -122,7 +122,7 @@ def test_saved_searches_rename_duplicate_and_undelete(found):
     found.accept("Ships")
     assert names() == ["<i>Boats'; --", "Ships"]
     found.push("Improve")
-    found.push("Rest are no")
+    found.push_main()
     assert found.workspace.store.load(original) == query
     answered = found.query
     searches.setFocus()
