@@ -85,7 +85,7 @@ def cases(options, half):
     return [
         case
         for case in every
-        if case.wanted[case.rows].sum() >= FEWEST - 2
+        if case.wanted[case.rows].sum() >= sized(8, 1)
         or case.kind.endswith(("lone", "absent", "few"))
     ]
 
