@@ -71,11 +71,15 @@ def played(options, is_empty=False):
     def play():
         groups = defaultdict(list)
         for seed, case in enumerate(searches.cases(options, half_of(options))):
-            groups[case.kind, STARTS[case.start]].append([Round.of(*e) for e in case.play(seed)])
+            rounds = [tuple(Round.of(*each)) for each in case.play(seed)]  # As can be pickled.
+            groups[case.kind, STARTS[case.start]].append(rounds)
         return sorted(groups.items(), key=lambda pair: (pair[0][1] != "words", *pair[0][::-1]))
 
-    groups = kept(options, f"line.{half_of(options)}", play)
-    return [each for each in groups if each[0][0].endswith(("absent", "lone")) == is_empty]
+    return [
+        (names, [list(map(Round._make, each)) for each in group])
+        for names, group in kept(options, f"line.{half_of(options)}", play)
+        if names[0].endswith(("absent", "lone")) == is_empty
+    ]
 
 
 def means(group, figure, rounds, form=".2f"):
