@@ -43,7 +43,9 @@ def test_each_column_shows_what_its_method_would_in_a_search(user, compare):
         assert compare.results()[place] == [match.path for match in search.results()]
         assert compare.questions()[place] == search.ask() != []
         assert (
-            compare.column_grids[place].summary.text().startswith(f"{len(search.matches())} match")
+            compare.column_grids[place]
+            .summary.text()
+            .startswith(f"Guesses {len(search.matches())} match")
         )
 
 
@@ -182,7 +184,7 @@ def test_a_reason_gives_the_rank_that_the_results_show(compare):
         compare.column_grids, compare.questions(), compare.results(), strict=True
     ):
         compare.point_at(grids.questions, 4)
-        assert grids.reason.text().startswith(f"Ranked #{order.index(asked[4]) + 1}.")
+        assert grids.reason.text().startswith(f"Ranked #{order.index(asked[4]) + 1} then.")
 
 
 def test_pointing_at_a_photo_shows_its_rank_in_every_column(user, compare):

@@ -97,11 +97,11 @@ class ColumnGrids:
         elif photo is not None:
             text = f"That photo: {_place_in(shown, photo)}"
         else:
-            text = counted(shown.outcome.matches, "match", "matches")
+            text = f"Guesses {counted(shown.outcome.matches, 'match', 'matches')}"
             lone = 0 if shown.lone is None else int(shown.lone.sum())
             text += f", {lone:,} only here" if lone else ""
             if self._shows_differences and len(shown.tiles):
-                text += ". It ranks these higher:"
+                text += ". It favours:"
         self.summary.setText(text)
         self.results.redraw()
 
@@ -110,7 +110,7 @@ class ColumnGrids:
         if self.shown:
             asked_all = "No questions left\nEvery photo here has been asked about."
             if self._shows_differences:
-                return asked_all, "Nothing of its own\nIt favours no photo more than the others do."
+                return asked_all, "Nothing of its own\nAnother method ranks its best just as high."
             return asked_all, "No results\nEvery photo is marked or filtered out."
         if problem := self._model.session.shown.get(self._column.key, Results()).problem:
             return f"Cannot start\n{problem}", ""
@@ -133,14 +133,15 @@ class ColumnGrids:
 
     def _label(self, tile: int) -> str:
         photo, shown = self.results.tiles.rows[tile], self.shown
+        is_roomy = self.results.page.rect(tile).width() >= _ROOMY
         if shown and photo == self._pointed and not self.results.underMouse():
             return f"#{shown.ranks[photo]:,}"
         if shown and shown.lone is not None and shown.lone[photo]:
-            return "Only here" if self.results.page.width >= _ROOMY else "Only"
+            return "Only here" if is_roomy else "Only"
         others = [each.ranks[photo] for each in self._model.ranked.values() if each is not shown]
         if shown and others and self._shows_differences:
             lead = int(min(others) - shown.ranks[photo])
-            return f"{lead:,} places up" if self.results.page.width >= _ROOMY else f"{lead:,} up"
+            return f"{lead:,} places up" if is_roomy else f"{lead:,} up"
         return ""
 
     def _ranks(self, grid: PhotoGrid, tile: int) -> str:

@@ -20,6 +20,8 @@ from goed_desktop.views.widgets import STRETCH, ElidedLabel, button, column, lab
 
 _RACE_TAB = 2
 _COLUMN_OF_FULL_TILES, _LIST_WIDTH = 900, 330
+_LEAST_SHARE = 0.6
+"""Of the usual size of a tile. On smaller ones, the labels would hide the photos."""
 
 
 class CompareView(QWidget):
@@ -83,7 +85,7 @@ class CompareView(QWidget):
         self.start.grid.set_tile_width(self._tile_width.value())
         share = min(1, self.width() / len(self.model.columns_model.columns) / _COLUMN_OF_FULL_TILES)
         for grids in self.by_hand.column_grids:
-            grids.results.set_tile_width(round(share * self._tile_width.value()))
+            grids.results.set_tile_width(round(max(share, _LEAST_SHARE) * self._tile_width.value()))
 
     def _set_shown(self, is_shown: bool) -> None:
         self._is_shown = is_shown
