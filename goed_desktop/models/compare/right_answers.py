@@ -56,7 +56,7 @@ def on_offer(workspace: Workspace) -> list[RightAnswers]:
     ]
     folder, index = workspace.library.inventory.photos.folder, workspace.library.index
     if len(folder) and folder[0] != folder[-1]:
-        caveat = "That tells something only if the folders are sorted by subject."
+        caveat = "Subfolders tell something only if they are sorted by subject."
         offered.append(
             RightAnswers("Subfolders", "the photos of each subfolder", Truth.from_folders, caveat)
         )

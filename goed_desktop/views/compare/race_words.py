@@ -52,6 +52,7 @@ def footnote_of(race: Simulation) -> str:
         "Quality is 100% when the right photos come before all others."
         if race.metric == "map"
         else f"Quality is measured as “{TITLES[race.metric]}”.",
+        "" if race.busy else results.request.answers.caveat,  # Until then, the heading has it.
         f"Left out {counted(len(unknown), 'row')} of unknown files." if unknown else "",
     ]
     return " ".join(filter(None, sentences))
