@@ -30,6 +30,8 @@ _WINDOW, _FACE = 128, 86
 """The close look's side, and the longer side of the face in it."""
 _SHEET, _CELL, _CELL_FACE = 7, 64, 52
 """Hints are enlarged side by side, so many across, and looked at in one run."""
+_HINT_SHARE = 0.8
+"""A hint overstates the side of the smallest faces, which would be enlarged too little."""
 
 
 class Detection(NamedTuple):
@@ -123,7 +125,7 @@ class _Look:
         cells = self._peaks(objects.ravel(), 8, 1e-6)[: 2 * MOST_FACES]
         centres = 8 * (boxes[cells, :2] + np.transpose(np.divmod(cells, self._width // 8)[::-1]))
         is_new = ~(overlaps(np.c_[centres, centres + 1], known) > 0).any(axis=1)
-        sides = 8 * step * np.exp(boxes[cells, 2:].max(axis=1))
+        sides = _HINT_SHARE * 8 * step * np.exp(boxes[cells, 2:].max(axis=1))
         return zip((step * centres[is_new] @ [1, 1j]).tolist(), sides[is_new].tolist(), strict=True)
 
     def _peaks(self, scores: Floats, stride: int, least: float) -> Ints:
