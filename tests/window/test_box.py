@@ -167,7 +167,7 @@ def test_the_viewer_names_the_source_of_a_date_and_keeps_a_caption_as_text(user,
     assert "lisbon, portugal" in said(details.place) and details.words.text.text() == CAPTION
     assert details.words.text.textFormat() == Qt.TextFormat.PlainText
     user.press("Right", "Right", "Right")
-    assert said(details.when) == "1 march 1965 / from its xmp sidecar"
+    assert said(details.when) == "1 march 1965 / from the .xmp file beside it"
 
 
 def test_the_viewer_marks_what_is_inferred(launch, folder):
@@ -178,7 +178,7 @@ def test_the_viewer_marks_what_is_inferred(launch, folder):
         user.search_for(typed)
         user.click(user.results, path)
         user.press("Space")
-        assert "inferred" in getattr(user.dialog().details, fact).note.text().lower()
+        assert "guessed" in getattr(user.dialog().details, fact).note.text().lower()
         user.press("Esc")
         user.activate(user.window)
 
