@@ -12,8 +12,9 @@ from goed_desktop.base.progress import silent
 from goed_desktop.cli import main
 from goed_desktop.media import hashing
 from goed_desktop.models.file_jobs import send_to_trash
-from goed_desktop.organise.album import Album
+from goed_desktop.organise.album import BY_HAND
 from goed_desktop.organise.shots import near_identical
+from goed_desktop.search.members import members
 from goed_desktop.search.query.follow import moves_of
 from tests.pictures import exif, save
 from tests.video.clips import shots, write
@@ -98,4 +99,5 @@ def test_a_mark_does_not_pass_to_another_video_with_the_same_opening(tmp_path):
 def test_an_album_shows_each_video_at_the_moment_that_put_it_there(tmp_path):
     video = write(tmp_path / "all" / "a.mp4", shots(3, 3))
     search = Library(video.parent, "moments").search(Sample.of(video, 4))
-    assert Album(1, "A", search.query).ranked_as(search.outcome()).matches.sample(0).time == 4
+    album = BY_HAND.keeping([search.outcome().sample(0)])
+    assert members(search.corpus.photos, album).sample(0).time == 4
