@@ -14,7 +14,8 @@ from goed_desktop.models.search.results_model import ResultsModel
 from goed_desktop.models.search.search_model import SearchModel
 from goed_desktop.models.worker import Worker
 from goed_desktop.search.box.enter import Draft, as_typed, only_avoids, read, reworded
-from goed_desktop.search.box.suggestions import Suggestion, alternatives, saved_searches, suggest
+from goed_desktop.search.box.offers import Suggestion
+from goed_desktop.search.box.suggestions import alternatives, saved_searches, suggest
 from goed_desktop.search.box.vocabulary import Vocabulary
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.query.scope import Scope, Within

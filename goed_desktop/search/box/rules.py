@@ -7,13 +7,13 @@ not about France. What is passed over here is still offered as a suggestion.
 import re
 from typing import NamedTuple
 
-from goed_desktop.search.box.calendar import MONTH_NUMBERS, SEASONS
 from goed_desktop.search.box.spelling import seconds_in, stars_in
 from goed_desktop.search.box.tokens import QUOTES, is_english
 from goed_desktop.search.box.vocabulary import Vocabulary
 from goed_desktop.search.query.chip import Chip, Kind, joined
 from goed_desktop.search.query.ready_made import ready_made
 from goed_desktop.search.query.scope import FORMATS, Scope
+from goed_desktop.search.query.year import MONTH_NUMBERS, SEASONS
 
 NEGATING = {"no", "not", "without", "except", "excluding", "but", "minus", "than", "-"}
 _FILE_NAME = re.compile(

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 from goed_desktop.models.workspace import Workspace
 from goed_desktop.search.box.chips import chips_of
 from goed_desktop.search.box.enter import Draft, as_typed
-from goed_desktop.search.box.suggestions import Suggestion
+from goed_desktop.search.box.offers import Suggestion
 from goed_desktop.search.query.chip import Chip
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.query.scope import Scope

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from goed_desktop.base.text import printable
-from goed_desktop.search.box.suggestions import Suggestion
+from goed_desktop.search.box.offers import Suggestion
 from goed_desktop.views.icons import icon
 from goed_desktop.views.theme import colours
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from goed_desktop.base.text import counted, megabytes, shortened
 from goed_desktop.library.features import FEATURES
 from goed_desktop.models.workspace import Workspace
-from goed_desktop.search.box.suggestions import Suggestion
+from goed_desktop.search.box.offers import Suggestion
 from goed_desktop.views.commands import Commands
 from goed_desktop.views.dialogs.simple import confirm
 from goed_desktop.views.search.query_bar import QueryBar
