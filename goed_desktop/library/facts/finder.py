@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from goed_desktop.arrays import Floats, Ints, Lookup, Mask
 from goed_desktop.arrays.text_search import Texts, fold
 from goed_desktop.library.facts.folder_names import FolderNames
-from goed_desktop.library.facts.gazetteer import NICKNAMES, Level, gazetteer
+from goed_desktop.library.facts.gazetteer import CONTINENTS, NICKNAMES, Level, gazetteer
 from goed_desktop.library.facts.index import TAGS, TermIndex
 from goed_desktop.library.facts.places import Places
 from goed_desktop.library.facts.terms import Field
@@ -59,6 +59,11 @@ class Finder:
 
     def in_place(self, name: str) -> Mask:
         """By any of its names. "Paris, Texas" narrows, and "Lisbon or Porto" widens."""
+        if fold(name) in CONTINENTS:
+            countries = gazetteer().countries(fold(name))
+            terms = np.concatenate([self.index.named(each, [Field.PLACE]) for each in countries])
+            # Georgia is a state too.
+            return self.places.having(terms[[self.index.text[t] in countries for t in terms]])
         if len(places := self.index.named(NICKNAMES.get(fold(name), name), [Field.PLACE])):
             return self.places.having(places)
         for joint, join in ((" or ", np.logical_or), (",", np.logical_and)):

@@ -28,6 +28,24 @@ NICKNAMES = {
     for nickname in nicknames.split("|")
 }
 """What English speakers type, folded, where GeoNames lacks it or gives it a wider meaning."""
+CONTINENTS = {
+    "africa": "AO BF BI BJ BW CD CF CG CI CM CV DJ DZ EG EH ER ET GA GH GM GN GQ GW KE KM "
+    "LR LS LY MA MG ML MR MU MW MZ NA NE NG RE RW SC SD SH SL SN SO SS ST SZ TD "
+    "TG TN TZ UG YT ZA ZM ZW",
+    "asia": "AE AF AM AZ BD BH BN BT CC CN GE HK ID IL IN IO IQ IR JO JP KG KH KP KR KW "
+    "KZ LA LB LK MM MN MO MV MY NP OM PH PK PS QA SA SG SY TH TJ TM TR TW UZ VN "
+    "YE",
+    "europe": "AD AL AT AX BA BE BG BY CH CY CZ DE DK EE ES FI FO FR GB GG GI GR HR HU IE "
+    "IM IS IT JE LI LT LU LV MC MD ME MK MT NL NO PL PT RO RS RU SE SI SJ SK SM "
+    "UA VA XK",
+    "north america": "AG AI AW BB BL BM BQ BS BZ CA CR CU CW DM DO GD GL GP GT HN HT JM KN KY LC "
+    "MF MQ MS MX NI PA PM PR SV SX TC TT US VC VG VI",
+    "oceania": "AS AU CK CX FJ FM GU KI MH MP NC NF NR NU NZ PF PG PN PW SB TK TL TO TV UM "
+    "VU WF WS",
+    "south america": "AR BO BR CL CO EC FK GF GY PE PY SR UY VE",
+    "scandinavia": "DK NO SE",
+}
+"""And Scandinavia, each with the codes of its countries."""
 _KM_A_DEGREE = 111.2
 _OUTSKIRTS_KM = 5
 _REGION_KM, _COUNTRY_KM = 100, 300
@@ -69,6 +87,10 @@ class Gazetteer:
         regions = [each for each in inner[1:] if self._level[each] == Level.REGION]
         name, *areas = (self.names(each)[0] for each in [place, *(cities[-1:] or regions), country])
         return ", ".join([name, *(area for area in areas if not area.startswith(name))])
+
+    def countries(self, continent: str) -> list[str]:
+        rows = np.flatnonzero(np.isin(self._codes[:, 0], CONTINENTS[continent].split()))
+        return [self.label(len(self._level) - len(self._codes) + row) for row in rows.tolist()]
 
     def level(self, place: int) -> Level:
         return Level(self._level[place])

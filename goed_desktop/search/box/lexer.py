@@ -1,26 +1,28 @@
 """Finds the runs of typed words that stand for chips."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from itertools import dropwhile, pairwise
+from collections.abc import Callable
+from itertools import dropwhile
 
 from goed_desktop.arrays.text_search import fold
+from goed_desktop.library.facts.gazetteer import CONTINENTS
 from goed_desktop.search.box import names, rules
+from goed_desktop.search.box.neighbours import join_addresses, read_dates_together
 from goed_desktop.search.box.rules import Span
 from goed_desktop.search.box.tokens import (
-    AND,
     ARTICLES,
+    JOINTS,
     OR,
     QUOTES,
     Token,
     is_filler,
     is_glue,
     merged,
+    runs,
     tokens_in,
 )
 from goed_desktop.search.box.vocabulary import Vocabulary
-from goed_desktop.search.query.chip import Chip, Kind, joined
+from goed_desktop.search.query.chip import Kind, joined
 
 RULES = (
     rules.written,
@@ -31,24 +33,48 @@ RULES = (
     rules.dates,
     names.name,
 )
-MOST_TOKENS, _LONGEST_SPAN = 48, 10
-_WHEN = (Kind.DATES, Kind.YEARLY)
-_JOINTS = OR | AND | {","}
 _REWORDED = {
-    r"^(show|find|give|get) me\b": "find",
+    r"^((please|(can|could) you) )*(show|find|give|get) me\b": "find",
+    r"^((where|when) (is|are|was|were)|do (i|we) have|i (want|would like) to see)\b": "find",
+    r"^(i['’]?m |i am )?looking for\b": "find",
+    r"\b(keywords?|tags?|person): ?(?=\S)": "tagged ",
+    r"\b(in|place|location|city|country|year|date): ?(?=\S)": "in ",
+    r"\bcamera: ?(?=\S)": "using ",
+    r"\b(before|after|since|until|from): ?(?=\d)": r"\1 ",
     r"\bnot (outside( of)?|away from)\b": "in",
     r"\b(photos|pictures) (and|or|&) videos\b|\bvideos (and|or|&) (photos|pictures)\b": "photos",
     r"\b(nobody|no[ -]one)( in (it|them)| around)?\b": "no people",
     r"\bwithout (anyone|anybody)( in (it|them)| around)?\b": "without people",
 }
+_SEEN_STARS = re.compile(
+    r"(?i)\S+ stars? (?=shining|twinkling|(in|on|over|above|against|at) (an? |the )?(\w+ )?"
+    r"(sky|skies|night|flag|ceiling|tree|wall|dark)\b)"
+)
+_PACKED = re.compile(r"[^\W\d][\w'’-]+([/&+])[^\W\d][\w'’-]+(\1[\w'’-]+)*|\d{4}(/\d{4})+")
 
 
 def lex(text: str, known: Vocabulary, plain: str) -> list[Token]:
     """Whatever stands in `plain`, stays words, as does all in quotes but a whole name."""
     for said, meant in _REWORDED.items():
         text = re.sub(said, meant, text, flags=re.IGNORECASE)
-    tokens = tokens_in(text)
+    plain = " \n".join([plain, *(stars[0] for stars in _SEEN_STARS.finditer(text))])
+    return _with_chips(tokens_in(_unpacked(text, known, plain)), known, plain)
 
+
+def _unpacked(text: str, known: Vocabulary, plain: str) -> str:
+    """ "Anna/Ben" is two chips, but "AC/DC" and "black&white" are each one word."""
+
+    def spaced(packed: re.Match[str]) -> str:
+        apart = re.sub("[&+]", " and ", packed[0].replace("/", " or "))
+        tokens = _with_chips(tokens_in(apart), known, plain)
+        is_one = known.named(packed[0]) or len(tokens) < 3
+        is_list = not is_one and all(token.chip for token in tokens[::2])
+        return apart if is_list else packed[0]
+
+    return _PACKED.sub(spaced, text)
+
+
+def _with_chips(tokens: list[Token], known: Vocabulary, plain: str) -> list[Token]:
     def free(run: list[Token]) -> bool:
         return f" {fold(merged(run).text)} " not in f" {fold(plain)} "
 
@@ -56,7 +82,7 @@ def lex(text: str, known: Vocabulary, plain: str) -> list[Token]:
     while tokens != before:  # Each chip tells of its neighbours: "Lisbon or nice".
         before = list(tokens)
         for rule in RULES:
-            for start, stop in _runs(tokens):
+            for start, stop in runs(tokens):
                 run = tokens[start:stop]
                 is_whole = rule is rules.written or (rule is names.name and len(run) == 1)
                 is_quoted = not is_whole and any(token.text[0] in QUOTES for token in run)
@@ -64,23 +90,10 @@ def lex(text: str, known: Vocabulary, plain: str) -> list[Token]:
                 if is_open and (chip := rule(_span(tokens, start, stop), known)):
                     tokens[start:stop] = [merged(run, chip)]
         if tokens == before:
-            _join_addresses(tokens, known)
-            _read_dates_together(tokens, known)
+            join_addresses(tokens, known)
+            read_dates_together(tokens, known)
             _add_folders(tokens, known, free)
     return tokens
-
-
-def _runs(tokens: list[Token]) -> Iterator[tuple[int, int]]:
-    """The longest first, while the list shrinks. None holds a bracket or a minus sign."""
-    for length in range(_LONGEST_SPAN, 0, -1):
-        for start in range(MOST_TOKENS):
-            run = tokens[start : start + length]
-            if len(run) < length:
-                break
-            has_minus = any(a.text == "-" and a.stop == b.start for a, b in pairwise(run))
-            has_mark = any(token.text in "();!−" for token in run)
-            if not (has_minus or has_mark or {run[0].text, run[-1].text} & {",", "-"}):
-                yield start, start + length
 
 
 def _span(tokens: list[Token], start: int, stop: int) -> Span:
@@ -100,59 +113,19 @@ def _span(tokens: list[Token], start: int, stop: int) -> Span:
 
 def _listed(outwards: list[Token]) -> Kind | None:
     """The kind of the chip that lies beyond an "or", an "and" or a comma."""
-    rest = list(dropwhile(lambda token: token.word in _JOINTS or is_filler(token.word), outwards))
+    rest = list(dropwhile(lambda token: token.word in JOINTS or is_filler(token.word), outwards))
     between = {token.word for token in outwards[: len(outwards) - len(rest)]}
-    chip = rest[0].chip if rest and between & (_JOINTS - {"but"}) else None
+    chip = rest[0].chip if rest and between & (JOINTS - {"but"}) else None
     # In "Anna and dog" the dog is a thing to see, but in "Anna or dog" it can only be a keyword.
     is_loose = chip and chip.subject in (Kind.TAG, Kind.MENTIONS) and not between & OR
     return chip.subject if chip and not is_loose else None
-
-
-def _join_addresses(tokens: list[Token], known: Vocabulary) -> None:
-    """ "Paris, France" is one place, and "Paris, Lisbon" are two."""
-    for start, stop in _runs(tokens):
-        run = tokens[start:stop]
-        chips = [token.chip for token in run if token.chip and token.chip.kind is Kind.PLACE]
-        if len(chips) == 2 and len(run) - 2 == sum(token.text == "," for token in run):
-            place = Chip(Kind.PLACE, ", ".join(dict.fromkeys(chip.value for chip in chips)))
-            if place.allows(known.photos).any():
-                tokens[start:stop] = [merged(run, place)]
-
-
-def _read_dates_together(tokens: list[Token], known: Vocabulary) -> None:
-    """Seasons are those of the place, and "June or July 2019" and "summer 2018 or 2019" share."""
-    calendar = known.calendar
-    places = [t.chip for t in tokens if t.chip and t.chip.kind is Kind.PLACE]
-    if places and (there := joined(Kind.ANY, places).allows(known.photos)).any():
-        calendar = replace(calendar, southern=known.is_southern(there))
-    dated = [n for n, t in enumerate(tokens) if t.chip and t.chip.kind in _WHEN]
-    texts = {at: tokens[at].text for at in dated}
-    pairs = [
-        (a, b)
-        for a, b in pairwise(dated)
-        if b > a + 1 and all(token.word in _JOINTS for token in tokens[a + 1 : b])
-    ]
-    for a, b in reversed(pairs):
-        year = re.search(r"(?i)(?<=\w) (\d{4}|['’]\d\d|(last|this) year)$", texts[b])
-        if year and calendar.yearly(texts[a]):
-            texts[a] += year[0]
-    for a, b in pairs:
-        part = re.sub(r" \d{4}$", "", texts[a])
-        is_part = re.fullmatch(r"\d{4}", texts[b]) and part[0].isalpha() and part != texts[a]
-        if is_part and any(all(period) for period in calendar.periods(f"{part} {texts[b]}")):
-            texts[b] = f"{part} {texts[b]}"
-    for at, text in texts.items():
-        if periods := calendar.periods(text):
-            tokens[at] = tokens[at]._replace(chip=Chip(Kind.DATES, periods[0]))
-        elif period := calendar.yearly(text):
-            tokens[at] = tokens[at]._replace(chip=Chip(Kind.YEARLY, period))
 
 
 def _add_folders(
     tokens: list[Token], known: Vocabulary, free: Callable[[list[Token]], bool]
 ) -> None:
     """A folder called "Lisbon 2019" adds to what those words find anyway, and hides none of it."""
-    for start, stop in _runs(tokens):
+    for start, stop in runs(tokens):
         run, span = tokens[start:stop], _span(tokens, start, stop)
         chips = [token.chip for token in run if token.chip]
         if any(leaf.kind is Kind.FOLDER for chip in chips for leaf in chip.leaves):
@@ -162,7 +135,10 @@ def _add_folders(
         if chips and is_glue(*(token.word for token in run)):
             usual = joined(Kind.ALL, chips)
             is_plain = all(token.chip or is_filler(token.word) for token in run)
-            if not (is_plain and known.finder.folders.is_whole_name(span.text)):
+            is_whole = fold(span.text) in CONTINENTS or known.finder.folders.is_whole_name(
+                span.text
+            )
+            if not (is_plain and is_whole):
                 continue
             if not (folder.allows(known.photos) & ~usual.allows(known.photos)).any():
                 continue

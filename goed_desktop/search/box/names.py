@@ -4,7 +4,7 @@ import re
 
 from goed_desktop.arrays.text_search import fold
 from goed_desktop.library.facts.folder_names import undated
-from goed_desktop.library.facts.gazetteer import NICKNAMES, Level, gazetteer
+from goed_desktop.library.facts.gazetteer import CONTINENTS, NICKNAMES, Level, gazetteer
 from goed_desktop.library.facts.terms import Field
 from goed_desktop.search.box.rules import NEGATING, Span
 from goed_desktop.search.box.tokens import is_english, is_filler, is_glue
@@ -24,6 +24,10 @@ def name(span: Span, known: Vocabulary) -> Chip | None:
     if (country := NICKNAMES.get(fold(text))) and known.named(country):
         is_pronoun = text in ("us", "Us") and span.lead != "in" and not span.beside
         return None if is_pronoun else Chip(Kind.PLACE, country)
+    if fold(text) in CONTINENTS:
+        continent = Chip(Kind.PLACE, fold(text).title())
+        if span.beside is Kind.PLACE or continent.allows(known.photos).any():
+            return continent
     for term in known.named(text):
         field, found = known.index.field[term], known.index.text[term]
         if field == Field.PLACE and _is_place(span, known.index.name(term), "," not in found):
@@ -40,6 +44,8 @@ def name(span: Span, known: Vocabulary) -> Chip | None:
     is_person = text[0].isupper() or not is_english(first_name) or span.beside in _OF_PEOPLE
     if (is_person or span.lead == "tagged") and (people := known.people(first_name)):
         return _tagged(people, first_name, known)
+    if first_name != text and (owner := name(span._replace(text=first_name), known)):
+        return owner if owner.kind is Kind.PLACE else None  # "Portugal's beaches".
     return _camera(span, known) or _place_without_photos(span)
 
 
@@ -97,7 +103,10 @@ def folder(span: Span, known: Vocabulary) -> Chip | None:
     folders, text = known.finder.folders, span.text
     if (said := _FOLDER.fullmatch(text)) and len(folders.holding(text := said[1] or said[2])):
         return None if is_filler(text.split()[0]) else Chip(Kind.FOLDER, text)
-    text, words = span.text, undated(span.text).split()
+    text = span.text
+    if not len(folders.holding(text)):  # "Annas wedding".
+        text = re.sub(r"(?<=\w\w)s(?= )", "'s", text, count=1)
+    words = undated(text).split()
     if is_glue(*words) or not len(folders.holding(text)):
         return None
     is_rare = not is_english(" ".join(words)) and len("".join(words).encode()) > 2

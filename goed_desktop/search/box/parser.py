@@ -10,8 +10,8 @@ import numpy as np
 from goed_desktop.arrays.text_search import fold
 from goed_desktop.base.errors import UserError
 from goed_desktop.search.box.grammar import sentence
-from goed_desktop.search.box.lexer import MOST_TOKENS, lex
-from goed_desktop.search.box.tokens import QUOTES, TOKEN
+from goed_desktop.search.box.lexer import lex
+from goed_desktop.search.box.tokens import MOST_TOKENS, QUOTES, TOKEN
 from goed_desktop.search.box.vocabulary import Vocabulary
 from goed_desktop.search.query.chip import Chip, Kind, joined
 from goed_desktop.search.query.ready_made import ready_made

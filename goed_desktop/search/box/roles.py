@@ -7,18 +7,16 @@ Brackets and commas stand for themselves.
 """
 
 import re
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
+from goed_desktop.search.box.filler import WHERE, without_filler
 from goed_desktop.search.box.tokens import (
     AND,
     ARTICLES,
-    LEADS,
     NOT,
     OR,
-    PARTICLES,
-    PHOTOS,
     Token,
-    is_filler,
+    is_english,
     is_glue,
     merged,
 )
@@ -30,22 +28,35 @@ _SAYINGS = re.compile(  # In which "no" and "not" leave nothing out.
     r"|\b(no|not)( \S+){1,3} (sign|notice|symbol|poster|sticker)\b"
     r"|\b(do|forget me|touch me|say|says|saying|yes or|yes and|why) (no|not)\b"
 )
-_LEADING = LEADS | ARTICLES | PHOTOS | PARTICLES
-_WHERE = (Kind.PLACE, Kind.FOLDER)
-_WHERE_OR_WHEN = (*_WHERE, Kind.DATES, Kind.YEARLY)
+_KINDS = {"sports", "kids", "news", "arts", "games", "clothes", "drinks", "goods", "sales", "mens"}
+"""Plurals that say what kind of thing the next word is."""
+_DESCRIBES = re.compile(
+    r"(?!building|wedding|evening|morning)\w{3,}(ing|ed)|visible|present|inside|outside|nearby|there"
+    r"|behind|indoors|outdoors|anywhere"
+)
+_WHERE_OR_WHEN = (*WHERE, Kind.DATES, Kind.YEARLY)
 _ONE_AT_A_TIME = (*_WHERE_OR_WHEN, Kind.CAMERA, Kind.FORMAT)
 
 
 def cast(typed: list[Token]) -> tuple[list[Token], str]:
     """The tokens that matter, and their roles."""
     typed = _with_negations(typed)
-    tokens, outdoors = _without_filler(typed), _outdoors(typed)
+    tokens, outdoors = without_filler(typed), _outdoors(typed)
     roles = ["p" if token in outdoors else _role(tokens, at) for at, token in enumerate(tokens)]
     _read_lists(tokens, roles)
     for at in reversed(range(len(tokens) - 2)):  # A minus sign takes one word only.
         if roles[at : at + 3] == ["n", "w", "w"] and len(tokens[at].text) == 1:
             roles[at + 2] = "p"
+    if re.match("nww", "".join(roles)) and _ends_a_phrase(tokens[1].word, tokens[2].word):
+        roles[2] = "p"
     return _with_brackets(tokens, "".join(roles))
+
+
+def _ends_a_phrase(word: str, following: str) -> bool:
+    """A plural does in "no cars street", but not in "no sports car" or "no dogs allowed"."""
+    is_plural = re.fullmatch(r"\w+[^sui']s", word) and is_english(word[:-1])
+    is_head = word in ("people", "children", "men", "women") or (is_plural and word not in _KINDS)
+    return bool(is_head) and not (is_glue(following) or _DESCRIBES.fullmatch(following))
 
 
 def _with_negations(typed: list[Token]) -> list[Token]:
@@ -65,39 +76,10 @@ def _outdoors(tokens: list[Token]) -> list[Token]:
     for at, token in enumerate(tokens):
         chip = next((each.chip for each in tokens[at + 1 :] if each.word not in ARTICLES), None)
         follows_word = token.word == "outside" and at and not is_glue(tokens[at - 1].word)
-        kinds = _WHERE if follows_word else _WHERE_OR_WHEN
+        kinds = WHERE if follows_word else _WHERE_OR_WHEN
         if token.word.startswith(("outside", "away")) and not (chip and chip.subject in kinds):
             found.append(token)
     return found
-
-
-def _without_filler(tokens: list[Token]) -> list[Token]:
-    """Of "my photos of dogs taken in the USA", "dogs" and the chip remain."""
-    if not any(token.chip or NOT.fullmatch(token.word) for token in tokens):
-        return tokens
-    kept: list[Token] = []
-    filler = takewhile(is_filler, (token.word for token in tokens))
-    opening = [at for at, word in enumerate(filler) if word in PHOTOS | {"find"}]
-    for at, token in reversed(list(enumerate(tokens))):
-        before_chip = bool(kept and (kept[-1].chip or kept[-1].text == "("))
-        before_not = bool(kept and NOT.fullmatch(kept[-1].word)) and token.word in PHOTOS | {
-            "taken",
-            "that",
-            "are",
-        }
-        after_chip = at and tokens[at - 1].chip
-        opens = bool(opening) and at <= opening[-1] + (token.word in ("of", "with"))
-        is_thing = token.word in ("shot", "back") and tokens[at + 1 : at + 2] == kept[-1:]
-        is_journey = (
-            token.word == "to" and kept and kept[-1].chip and kept[-1].chip.subject in _WHERE
-        )
-        leads_in = before_chip and (is_journey or token.word in _LEADING) and not is_thing
-        trails = after_chip and token.word in PARTICLES | PHOTOS | {"of", "only", "together"}
-        if not (opens or leads_in or trails or before_not):
-            kept.append(token)
-        elif before_chip and token.word in ("with", "including"):
-            kept[-1] = merged([token, kept[-1]], kept[-1].chip)
-    return kept[::-1]
 
 
 def _role(tokens: list[Token], at: int) -> str:

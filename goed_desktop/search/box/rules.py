@@ -13,7 +13,7 @@ from goed_desktop.search.box.vocabulary import Vocabulary
 from goed_desktop.search.query.chip import Chip, Kind, joined
 from goed_desktop.search.query.ready_made import ready_made
 from goed_desktop.search.query.scope import FORMATS, Scope
-from goed_desktop.search.query.year import MONTH_NUMBERS, SEASONS
+from goed_desktop.search.query.year import FEASTS, MONTH_NUMBERS, OF_THE_WEEK, SEASONS
 
 NEGATING = {"no", "not", "without", "except", "excluding", "but", "minus", "than", "-"}
 _FILE_NAME = re.compile(
@@ -22,6 +22,7 @@ _FILE_NAME = re.compile(
 _FORMAT = re.compile(rf"\.?({'|'.join(FORMATS)}|JPG|TIF|HEIF)(S| FILES?| PHOTOS| IMAGES| FORMAT)?")
 _ALONE = {"no stars": (0, 0), "rated": (1, 5), "starred": (1, 5), "rejected": (-1, -1)}
 _STARRED = re.compile(r"(hotel|resort|restaurant|review|general|flag|meal|rating|anise)s?")
+_BEST = re.compile(r"(best|top) (photos|pictures|pics|shots)")
 _WRITTEN = re.compile(
     r"(?i)(?:(?:that |which )?says?|saying|(?:with )?the (?:text|words?)|text:|written:) ?(.+)"
     r"|(.+) written (?:on it|on them|in (?:it|the (?:photo|picture)))"
@@ -75,6 +76,8 @@ def rating(span: Span, known: Vocabulary) -> Chip | None:
     text = span.text.lower()
     if text in _ALONE and span.is_all:
         return Chip(Kind.STARS, _ALONE[text])
+    if _BEST.fullmatch(text) and (good := Chip(Kind.STARS, (4, 5))).allows(known.photos).any():
+        return good
     chips = [] if _STARRED.fullmatch(span.next) else [Chip(Kind.STARS, n) for n in stars_in(text)]
     return joined(Kind.ANY, chips) if chips else None
 
@@ -118,9 +121,10 @@ def dates(span: Span, known: Vocabulary) -> Chip | None:
     if periods := known.calendar.periods(span.text):
         return joined(Kind.ANY, [Chip(Kind.DATES, period) for period in periods])
     text = re.sub(r"^(every|each) ", "", span.text.lower())
-    if text.startswith(("the ", "of ")) or not (period := known.calendar.yearly(text)):
+    if text.startswith(("the ", "of ")) or not (chip := _every_year(text, known)):
         return None
     is_led = span.lead in ("in", "from", "during", "at", "on", "over", "taken") and not span.next
+    stands_apart = span.is_all or (not span.next and span.lead in ("", "and", "or"))
     if text != span.text.lower() or span.beside in (Kind.DATES, Kind.YEARLY):
         is_date = True
     elif text in SEASONS:
@@ -129,8 +133,18 @@ def dates(span: Span, known: Vocabulary) -> Chip | None:
         is_word = text in ("may", "march") or len(text) == 3 or text == "sept"
         is_month = (span.is_all or not (is_word or span.next)) and not known.people(text)
         is_date = is_led or is_month or (span.lead == "in" and not is_word)
+    elif text in OF_THE_WEEK:
+        is_date = is_led or (stands_apart and not known.people(text))
     else:
         is_holiday = not MONTH_NUMBERS.keys() & re.split(r"\W+", text)
         is_day = span.lead in NEGATING or text.endswith((" day", " eve"))
-        is_date = is_led or (is_day and span.is_all) or not is_holiday
-    return Chip(Kind.YEARLY, period) if is_date else None
+        is_alone = stands_apart and (is_day or bool(chip.allows(known.photos).any()))
+        is_date = is_led or is_alone or not is_holiday
+    return chip if is_date else None
+
+
+def _every_year(text: str, known: Vocabulary) -> Chip | None:
+    if (name := text.removesuffix("s")) in FEASTS or name in OF_THE_WEEK:
+        return Chip(Kind.RECURRING, name)
+    period = known.calendar.yearly(text)
+    return Chip(Kind.YEARLY, period) if period else None

@@ -1,7 +1,7 @@
 """Typed text in pieces, and the small words that hold a sentence together."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,6 +34,8 @@ _ASKING = {
 }
 _FILLER = LEADS | PARTICLES | ARTICLES | PHOTOS | _ASKING
 OR, AND = {"or", "nor", "|", "/"}, {"and", "&", "+", "but"}
+JOINTS = OR | AND | {","}
+MOST_TOKENS, _LONGEST_SPAN = 48, 10
 _ANY = r"(?:every|any)(?:where|thing|one|body|time| time| year)|all"
 NOT = re.compile(
     rf"(?:(?:{_ANY}) )?(?:but (?:not|no|without)|except(?: for)?|other than|apart from|besides)"
@@ -64,6 +66,19 @@ def merged(tokens: Sequence[Token], chip: Chip | None = None) -> Token:
     gaps = ["", *(" " * (a.stop != b.start) for a, b in pairwise(tokens))]
     text = "".join(gap + token.text for gap, token in zip(gaps, tokens, strict=False))
     return Token(text, tokens[0].start, tokens[-1].stop, chip) if tokens else Token("", 0, 0)
+
+
+def runs(tokens: list[Token]) -> Iterator[tuple[int, int]]:
+    """The longest first, while the list shrinks. None holds a bracket or a minus sign."""
+    for length in range(_LONGEST_SPAN, 0, -1):
+        for start in range(MOST_TOKENS):
+            run = tokens[start : start + length]
+            if len(run) < length:
+                break
+            has_minus = any(a.text == "-" and a.stop == b.start for a, b in pairwise(run))
+            has_mark = any(token.text in "();!−" for token in run)
+            if not (has_minus or has_mark or {run[0].text, run[-1].text} & set(",-/|&")):
+                yield start, start + length
 
 
 def is_filler(*words: str) -> bool:

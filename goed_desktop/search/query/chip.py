@@ -27,8 +27,9 @@ class Chip(NamedTuple):
 
     @property
     def subject(self) -> Kind:
-        """The kind of its first plain chip."""
-        return self.leaves[0].kind
+        """The kind of its first plain chip. Easter counts as yearly, as Christmas does."""
+        kind = self.leaves[0].kind
+        return Kind.YEARLY if kind is Kind.RECURRING else kind
 
     @property
     def negated(self) -> "Chip":

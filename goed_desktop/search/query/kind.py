@@ -17,6 +17,8 @@ class Kind(Enum):
     """A `Period`."""
     YEARLY = "yearly"
     """A `Period` whose days count in any year."""
+    RECURRING = "recurring"
+    """The name of days whose dates move, such as "easter" or "weekend"."""
     CAMERA = "camera"
     STARS = "stars"
     """The least and the most."""

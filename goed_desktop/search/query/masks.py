@@ -12,8 +12,11 @@ from goed_desktop.library.photos import Photos
 from goed_desktop.media.metadata.fields import DateSource
 from goed_desktop.search.query.kind import Kind
 from goed_desktop.search.query.ready_made import ready_made
+from goed_desktop.search.query.year import FEASTS, OF_THE_WEEK
 
 _DAY = 86400
+_YEARS = range(1800, 2200)
+_DAYS = np.arange(str(_YEARS.start), str(_YEARS.stop), dtype="M8[D]")
 _MEASURED: WeakKeyDictionary[Photos, dict[str, Mask]] = WeakKeyDictionary()
 """Each mark asks again."""
 
@@ -45,7 +48,9 @@ def mask(photos: Photos, kind: Kind, value: Any) -> Mask:
             allowed = photos.date >= (_start_of(since) if since else -np.inf)
             allowed &= photos.date < (_start_of(until) + _DAY if until else np.inf)
         case Kind.YEARLY, (since, until):
-            allowed = _in_any_year(photos, since, until)
+            allowed = _on_days(photos, _in_any_year(since, until))
+        case Kind.RECURRING, name:
+            allowed = _on_days(photos, _days_called(name))
         case Kind.STARS, (least, most):  # A rejected photo has -1.
             allowed = (photos.rating <= most) & (photos.rating >= least - (not least and most < 5))
         case Kind.SECONDS, (least, most):
@@ -74,14 +79,23 @@ def _start_of(day: date) -> int:
     return (day - date(1970, 1, 1)).days * _DAY
 
 
-def _in_any_year(photos: Photos, since: date, until: date) -> Mask:
+def _on_days(photos: Photos, chosen: Mask) -> Mask:
     """By a table of days, since a million dates are slow to take apart."""
-    days = np.arange("1800", "2200", dtype="M8[D]")
-    months = days.astype("M8[M]")
-    numbers = (months.astype(int) % 12 + 1) * 100 + (days - months).astype(int) + 1
+    days = (photos.date / _DAY - _DAYS[0].astype(int)).astype(int)
+    return np.asarray(chosen.take(days, mode="clip"))
+
+
+def _in_any_year(since: date, until: date) -> Mask:
+    months = _DAYS.astype("M8[M]")
+    numbers = (months.astype(int) % 12 + 1) * 100 + (_DAYS - months).astype(int) + 1
     first, last = (day.month * 100 + day.day for day in (since, until))
     join = np.logical_and if first <= last else np.logical_or
-    table = join(numbers >= first, numbers <= last)
-    return np.asarray(
-        table.take((photos.date / _DAY - days[0].astype(int)).astype(int), mode="clip")
-    )
+    return np.asarray(join(numbers >= first, numbers <= last))
+
+
+def _days_called(name: str) -> Mask:
+    if name in FEASTS:
+        first, more = FEASTS[name]
+        firsts = np.array([first(year) for year in _YEARS], "M8[D]")
+        return np.isin(_DAYS, firsts[:, None] + np.arange(more + 1))
+    return np.isin((_DAYS.astype(int) + date(1970, 1, 1).weekday()) % 7, OF_THE_WEEK.get(name, []))

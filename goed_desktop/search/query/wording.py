@@ -14,6 +14,8 @@ def wording(kind: Kind, value: Any) -> str:
             return f"{'no' if title.endswith('s') else 'not'} {title.lower()}"
         case Kind.NOT, ((Kind.YEARLY, period),):
             return f"not in {period.yearly_label}"
+        case Kind.NOT, ((Kind.RECURRING, name),):
+            return f"not {_day(name)}"
         case Kind.NOT, ((Kind.DATES, (None, _) | (_, None) as period),):
             return str(period.opened("before" if period.since else "after").label)
         case Kind.NOT, ((Kind.ANY, _) as part,) if " or " in part.words:
@@ -33,6 +35,8 @@ def wording(kind: Kind, value: Any) -> str:
             return str(period.label)
         case Kind.YEARLY, period:
             return f"every {period.yearly_label}"
+        case Kind.RECURRING, name:
+            return f"every {_day(name)}"
         case Kind.STARS, (least, most):
             return _stars(least, most)
         case Kind.SECONDS, (least, most):
@@ -42,6 +46,10 @@ def wording(kind: Kind, value: Any) -> str:
         case Kind.HAS, what:
             return f"has a {what}"
     return str(value).partition(",")[0] if kind is Kind.PLACE else str(value)
+
+
+def _day(name: str) -> str:
+    return name if name.startswith("week") else name.title()
 
 
 def _stars(least: int, most: int) -> str:

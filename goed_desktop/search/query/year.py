@@ -44,6 +44,10 @@ SHARES = {  # Of a year: the first month, and how many.
     **{f"q{quarter + 1}": (3 * quarter + 1, 3) for quarter in range(4)},
 }
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+OF_THE_WEEK = {name: [day] for day, name in enumerate(WEEKDAYS)} | {
+    "weekday": [0, 1, 2, 3, 4],
+    "weekend": [5, 6],
+}
 
 
 def in_year(part: str, year: int, *, southern: bool = False) -> Period | None:

@@ -125,6 +125,7 @@ class PhotoHandlers(QObject):
                 grid.removeAction(self._commands["trash"])
             grid.installEventFilter(self._typing)
             grid.box_of, grid.is_favourite = self._box_of, self._workspace.favourites.holds
+            grid.favoured.connect(self._workspace.favourites.toggle)
             self._workspace.favourites.changed.connect(grid.redraw)
             grid.part_clicked.connect(lambda tile, *at: self._point(grid.tiles, tile, *at))
             grid.view_wanted.connect(self._view)

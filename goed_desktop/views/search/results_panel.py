@@ -105,9 +105,6 @@ class ResultsPanel(QWidget):
         chips = row(self._chips, STRETCH, margins=(14, 0, 14, 0))
         self.setLayout(column(header, chips, self.review, row(grid, self.scrubber, gap=0), gap=0))
         grid.marked.connect(self._mark)
-        grid.is_favourite = workspace.favourites.holds
-        grid.favoured.connect(workspace.favourites.toggle)
-        workspace.favourites.changed.connect(grid.redraw)
         grid.stack_toggled.connect(lambda tile: self._model.toggle_stack(grid.tiles, tile))
         grid.line_moved.connect(self._move_line)
         grid.selection_changed.connect(self._show_selection)
