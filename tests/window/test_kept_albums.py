@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from goed_desktop.indexing.housekeeping import clear_cache
+from goed_desktop.views.grid.painting import HEART
 from tests.pictures import save
 from tests.storage.test_first_list import WIDE, install, stored
 from tests.window.test_albums import export, held, item_of, open_album
@@ -137,6 +138,23 @@ def test_f2_renames_and_typing_never_empties_an_album(user, kept):
     user.click(user.results, gone := max(kept))
     user.press("Ctrl+Delete")
     assert held(user, "Transport") == kept - {gone}
+
+
+def test_a_photo_can_be_taken_out_straight_after_saving(user, album):
+    user.search_like(album / "boats" / "00.jpg")
+    user.click(user.results, 10)
+    user.press("L")
+    shown, paths = set(user.matches()), user.paths(user.results)
+    save_as(user, "Vehicles")
+    for photo in paths[12], paths[3]:
+        user.click(user.results, photo)
+        user.press("Ctrl+Delete")
+    assert held(user, "Vehicles") == shown - {paths[3]} and len(user.query.marks) == 1
+
+
+def test_a_tiles_heart_makes_a_favourite(user, album):
+    user.click(user.results, photo := album / "boats" / "03.jpg", HEART)
+    assert held(user, "Favourites") == {photo}
 
 
 def test_names_that_give_one_folder_do_not_mix_after_a_rename(user, album, tmp_path):

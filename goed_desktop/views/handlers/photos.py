@@ -149,7 +149,8 @@ class PhotoHandlers(QObject):
 
     def _remove_from_album(self) -> None:
         album, samples = self._workspace.albums.get(self._workspace.search.id), self._chosen()
-        if album and samples and self._is_album(self.grid):
+        samples = [each for each in samples if album and album.holds([each.hash])]
+        if album and samples and self.grid is self._results.grid:
             self._workspace.additions.remove(album, samples)
 
     def _chosen(self, *, are_read: bool = False) -> list[Sample]:
@@ -232,7 +233,10 @@ class PhotoHandlers(QObject):
     def _show_menu(self, point: QPoint) -> None:
         names = _MENU[: _MENU.index("copy") - 1] if self.grid.asks else _MENU
         unfit = _ANSWERS * self._takes_no_answers(self.grid)
-        unfit += ("remove_from_album",) * (not self._is_album(self.grid))
+        unfit += ("remove_from_album",) * (
+            self.grid is not self._results.grid
+            or not self._commands["remove_from_album"].isEnabled()
+        )
         menu = self._commands.fill(QMenu(self._window), *(n for n in names if n not in unfit))
         menu.insertMenu(self._commands["similar"], self.album_menu)
         grid, place = self.grid, self.grid.viewport().mapFromGlobal(point)

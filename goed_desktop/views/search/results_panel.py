@@ -252,7 +252,7 @@ class ResultsPanel(QWidget):
         self._improve.setVisible(can_learn)
         self._commands.enable(can_learn, "improve")
         self._improve.setText("Improve" if query.suggests else "Suggest more")
-        self._commands.enable(is_gallery, "remove_from_album")
+        self._commands.enable(is_gallery or query.members is not None, "remove_from_album")
         self.grid.hints["no"] = "Remove from the album" if is_gallery else "No (N)"
         self.grid.shows_yeses = not is_gallery
         if is_gallery:
