@@ -16,7 +16,7 @@ from goed_desktop.search.index import Index
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.search import Search
 from goed_desktop.storage.people import erase_people, load_people
-from goed_desktop.storage.store import Store
+from goed_desktop.storage.store import Store, store_path
 
 
 class Library(library.Library):
@@ -40,26 +40,36 @@ class Library(library.Library):
         return self._load_people(progress)
 
     def resume(self, query: Query, progress: Progress = silent, *, quick: bool = False) -> Search:
-        if query.scope.people:
+        if query.scope.chips and _has_uncached_names():
+            self._described(progress)
+        if goes_by_faces := query.scope.goes_by_faces:
             try:
                 self.people(progress)
             except ModelUnavailable as error:
                 logging.getLogger(__name__).warning("%s. Using only the names known so far.", error)
                 self._load_people(progress)
         search = super().resume(query, progress, quick=quick)
-        if FACES in self._extras and not query.scope.people:
+        if FACES in self._extras and not goes_by_faces:
             self._load_people(progress)
         return search
 
     def _described(self, progress: Progress) -> Photos:
         photos = super()._described(progress)
-        if cache.revision():  # Faces have been indexed, so a word may be someone's name.
+        if cache.revision() or _has_uncached_names():  # A word may be someone's name.
             self._load_people(progress)
         return photos
 
     def _load_people(self, progress: Progress) -> People:
         with closing(Store()) as store:
             return load_people(store, self.inventory().photos, progress)
+
+
+def _has_uncached_names() -> bool:
+    """As after the cache has been cleared."""
+    if cache.revision() or not store_path().exists():
+        return False
+    with closing(Store()) as store, store.explained():
+        return bool(list(store.read("SELECT 1 FROM people LIMIT 1")))
 
 
 def erase_faces(store: Store) -> None:

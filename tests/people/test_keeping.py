@@ -194,3 +194,15 @@ def test_a_search_for_nobody_says_why(family, store, capsys):
     for name, reason in (("benn", "Did you mean “Ben”?"), ("Zoe", "2 of them have no named")):
         main(["search", str(family), "--features", "moments", "--person", name])
         assert reason in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("asking", [("--query", "Annalisa without Ben"), ("--saved", "Hers")])
+def test_a_typed_name_reaches_new_photos_past_a_cleared_cache(
+    family, shared, store, capsys, asking
+):
+    named(store, family)
+    store.add(Library(family, ["moments"]).read("Annalisa without Ben", Query()), [], "Hers")
+    clear_cache()
+    photo_of(shared, 8, ANNA).save(family / "8.jpg", quality=92)
+    assert main(["search", str(family), "--features", "moments", *asking]) == 0
+    assert sorted(line[-5] for line in capsys.readouterr().out.split()) == ["1", "2", "8"]

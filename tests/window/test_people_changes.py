@@ -8,6 +8,7 @@ from goed_desktop.base.locations import log_file
 from goed_desktop.search.query.query import Answer
 from goed_desktop.storage import people as stored_people
 from goed_desktop.views.application import ErrorReporter
+from goed_desktop.views.search.captions import heading_and_hint
 from tests import faces
 from tests.window.test_albums import held
 from tests.window.test_file_actions import agree
@@ -73,6 +74,14 @@ def test_a_live_album_of_a_person_follows_the_answers(user, family):
     user.click(user.tab.overview.grid, 0)
     user.click(user.tab.person.grid, files(user.tab.person.grid).index(5), "no")
     assert held(user, "With Ben") == {family / "3.jpg", family / "4.jpg"}
+
+
+def test_typed_names_filter_by_faces_and_claim_no_certainty(user):
+    name(user, 0, "Anna")
+    name(user, 1, "Ben")
+    user.search_for("Anna without Ben")
+    assert sorted(files(user.results)) == [1, 2]
+    assert heading_and_hint(user.workspace)[1] == "Some faces may be wrong."
 
 
 def test_the_log_holds_no_face_data_even_of_an_error_about_a_person(user, monkeypatch):

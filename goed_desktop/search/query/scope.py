@@ -9,6 +9,7 @@ import numpy as np
 from goed_desktop.arrays import Mask
 from goed_desktop.base.errors import UserError
 from goed_desktop.base.paths import absolute
+from goed_desktop.library.faces.names import called
 from goed_desktop.library.photos import Photos
 from goed_desktop.search.query.chip import Chip, Kind
 from goed_desktop.search.query.period import Period
@@ -106,6 +107,14 @@ class Scope:
         wanted = [leaf for chip in self.chips if chip.kind is not Kind.NOT for leaf in chip.leaves]
         words = " ".join(chip.value for chip in wanted if chip.kind is Kind.MENTIONS).split()
         return words + [chip.value for chip in wanted if chip.kind is Kind.WRITTEN]
+
+    @property
+    def goes_by_faces(self) -> bool:
+        """A typed name is a tag, which faces carry too."""
+        leaves = (leaf for chip in self.chips for leaf in chip.leaves)
+        return any(
+            kind is Kind.PERSON or (kind is Kind.TAG and called(value)) for kind, value in leaves
+        )
 
     def allows(self, photos: Photos) -> Mask:
         allowed = np.ones(len(photos), bool) if self.offline else ~photos.offline
