@@ -8,6 +8,7 @@ from goed_desktop.search.box.tokens import (
     NOT,
     PARTICLES,
     PHOTOS,
+    TRIPS,
     Token,
     is_filler,
     is_glue,
@@ -16,7 +17,6 @@ from goed_desktop.search.box.tokens import (
 from goed_desktop.search.query.chip import Kind
 
 _LEADING = LEADS | ARTICLES | PHOTOS | PARTICLES
-_TRIPS = {"trip", "trips", "holiday", "holidays", "vacation", "vacations", "visit"}
 WHERE = (Kind.PLACE, Kind.FOLDER)
 
 
@@ -42,7 +42,7 @@ def without_filler(tokens: list[Token]) -> list[Token]:
         )
         leads_in = before_chip and (is_journey or token.word in _LEADING) and not is_thing
         trails = after_chip and token.word in PARTICLES | PHOTOS | {"of", "only", "together"}
-        is_trip = token.word in _TRIPS and _is_only_a_trip(tokens[:at], kept[::-1])
+        is_trip = token.word in TRIPS and _is_only_a_trip(tokens[:at], kept[::-1])
         if not (is_trip or opens or leads_in or trails or before_not):
             kept.append(token)
         elif before_chip and token.word in ("with", "including"):

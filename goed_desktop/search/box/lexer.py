@@ -39,6 +39,7 @@ _REWORDED = {
     r"^(i['’]?m |i am )?looking for\b": "find",
     r"\b(keywords?|tags?|person): ?(?=\S)": "tagged ",
     r"\b(in|place|location|city|country|year|date): ?(?=\S)": "in ",
+    r"(?<=\s)and/or(?=\s)": "or",
     r"\bcamera: ?(?=\S)": "using ",
     r"\b(before|after|since|until|from): ?(?=\d)": r"\1 ",
     r"\bnot (outside( of)?|away from)\b": "in",
@@ -67,7 +68,8 @@ def _unpacked(text: str, known: Vocabulary, plain: str) -> str:
     def spaced(packed: re.Match[str]) -> str:
         apart = re.sub("[&+]", " and ", packed[0].replace("/", " or "))
         tokens = _with_chips(tokens_in(apart), known, plain)
-        is_one = known.named(packed[0]) or len(tokens) < 3
+        is_quoted = sum(map(text[: packed.start()].count, QUOTES)) % 2
+        is_one = is_quoted or known.named(packed[0]) or len(tokens) < 3
         is_list = not is_one and all(token.chip for token in tokens[::2])
         return apart if is_list else packed[0]
 

@@ -7,7 +7,7 @@ from goed_desktop.library.facts.folder_names import undated
 from goed_desktop.library.facts.gazetteer import CONTINENTS, NICKNAMES, Level, gazetteer
 from goed_desktop.library.facts.terms import Field
 from goed_desktop.search.box.rules import NEGATING, Span
-from goed_desktop.search.box.tokens import is_english, is_filler, is_glue
+from goed_desktop.search.box.tokens import TRIPS, is_english, is_filler, is_glue
 from goed_desktop.search.box.vocabulary import Vocabulary
 from goed_desktop.search.query.chip import Chip, Kind, joined
 
@@ -26,7 +26,7 @@ def name(span: Span, known: Vocabulary) -> Chip | None:
         return None if is_pronoun else Chip(Kind.PLACE, country)
     if fold(text) in CONTINENTS:
         continent = Chip(Kind.PLACE, fold(text).title())
-        if span.beside is Kind.PLACE or continent.allows(known.photos).any():
+        if " " in text or span.beside is Kind.PLACE or continent.allows(known.photos).any():
             return continent
     for term in known.named(text):
         field, found = known.index.field[term], known.index.text[term]
@@ -69,7 +69,7 @@ def _is_place(span: Span, name: str, is_country: bool) -> bool:
         return span.lead == "in" and span.is_capitalised
     stands_out = is_country or " " in name or span.text[0].isupper()
     is_led = span.lead in ("in", "from", "outside") and not span.next
-    return is_led or span.is_capitalised or (span.is_all and stands_out)
+    return is_led or span.is_capitalised or ((span.is_all or span.next in TRIPS) and stands_out)
 
 
 def _place_without_photos(span: Span) -> Chip | None:

@@ -12,6 +12,7 @@ _SAME = {
     r"^([a-z]+) (\d\d?) ?[-–] ?(\d\d?)\b": r"\2 to \3 \1",
     r"^(\d\d?)-(\d\d?)(?= [a-z]+ \d{4})": r"\1 to \2",
     r"\bxmas\b": "christmas",
+    r"\b(easter|thanksgiving) weekend": r"\1",
     r"\bnye\b": "new years eve",
     r"\bnew years(?! (eve|day))": "new year",
     r"\bvalentines(?! day)": "valentines day",

@@ -21,6 +21,7 @@ LEADS = {
     *("either", "both", "only", "just", "that", "which", "are", "were", "was", "is", "i", "took"),
 }
 PHOTOS = {"photo", "photos", "picture", "pictures", "pics", "images", "shots", "files"}
+TRIPS = {"trip", "trips", "holiday", "holidays", "vacation", "vacations", "visit"}
 _ASKING = {
     "show",
     "find",
