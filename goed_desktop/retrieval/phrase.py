@@ -30,6 +30,8 @@ class Phrase:
     """The things that must all be there: "dog" and "beach"."""
     shortened: tuple["Phrase", ...] = ()
     """The same with one word left out: "red" and "car"."""
+    is_usual: bool = False
+    """Nearly every library has it. So it is with people, whom captions seldom call that."""
 
     @property
     def pieces(self) -> list["Phrase"]:

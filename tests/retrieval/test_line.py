@@ -5,9 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from goed_desktop.arrays.vocabulary import vocabulary
 from goed_desktop.retrieval import auto
+from goed_desktop.retrieval.auto.count import guess_of
 from goed_desktop.retrieval.marks import unmarked
 from goed_desktop.retrieval.order import best_rows
+from goed_desktop.retrieval.space import Space
 from tests.retrieval.cases import clusters, evidence_of, unit
 from tests.retrieval.test_auto import DEFAULTS, answered, matches, named_things, search
 from tests.retrieval.test_regions import library, marked
@@ -126,3 +129,64 @@ def test_a_first_round_from_an_example_asks_about_a_sure_match_too():
     space, topic = clusters(24, topics=3, width=64, noise=0.2)
     evidence, ranking = search(space, topic == 0, 1)
     assert evidence.relevant[1:].any() and np.array_equal(matches(evidence, ranking), topic == 0)
+
+
+@pytest.mark.parametrize("picks", [1, 10])
+def test_picked_yeses_leave_the_matches_of_a_search_that_only_avoids(picks):
+    space, (_, avoided, _), words = things_and_words()
+    yes = np.flatnonzero(~avoided)[:picks]
+    evidence = replace(marked(space, yes, avoided=words[1]), rounds=np.ones(picks, int))
+    assert np.mean(matches(*ranked(evidence)) == ~avoided) > 0.9
+    assert auto.outline(ranked(evidence)[1], yes[0]) is None and not len(auto.doubted(evidence))
+    known = np.isin(np.arange(len(space)), top_ten(evidence))
+    assert not matches(*ranked(replace(evidence, shows_avoided=known)))[known].any()
+
+
+def test_a_search_that_only_avoids_is_counted_and_finished():
+    space, topic, texts = named_things(300, 5)
+    start = evidence_of(space, avoided=unit(texts[0] - texts.mean(axis=0)))
+    least, most = auto.estimate(*answered(start, topic != 0, 1)).count_range
+    assert 150 < least <= 240 <= most
+    finished = answered(start, topic != 0, 3)
+    assert np.mean(matches(*finished) == (topic != 0)) > 0.97 and auto.estimate(*finished).settled
+
+
+def test_all_that_is_left_of_a_small_library_may_match():
+    space, topic = clusters(24, topics=3, width=64, noise=0.2)
+    evidence = evidence_of(space, np.flatnonzero(topic == 0)[:5], np.flatnonzero(topic != 0))
+    assert np.array_equal(matches(*ranked(evidence)), topic == 0)
+    assert auto.estimate(*ranked(evidence)).count_range[1] == 8
+
+
+def test_a_handful_of_clear_matches_is_mostly_done_in_three_rounds():
+    space, topic, texts = named_things(300, 60)
+    starts = [evidence_of(space, wanted=unit(text - texts.mean(axis=0))) for text in texts[:8]]
+    ends = [answered(start, topic == n, 3) for n, start in enumerate(starts)]
+    assert all(np.array_equal(matches(*end), topic == n) for n, end in enumerate(ends))
+    assert sum(auto.estimate(*end).settled for end in ends) >= 5
+
+
+def noun(name):
+    nouns, vectors, mean = vocabulary()
+    return unit(vectors.at(np.flatnonzero(nouns == name)).decoded()[0] + mean)
+
+
+@pytest.mark.parametrize("count", [1, 20])
+def test_a_dog_comes_before_signs_that_say_dog(count):
+    vectors = unit(np.random.default_rng(0).normal(size=(500, 768)))
+    vectors -= np.outer(vectors @ noun("dog"), 0.8 * noun("dog"))
+    vectors[:count] += (0.08 if count > 1 else 0.045) * noun("dog")
+    space, signs = Space(vectors.astype("f4"), {"words": slice(0, 768)}), np.arange(500) >= 490
+    evidence, ranking = ranked(evidence_of(space, wanted=noun("dog"), written=signs))
+    found = matches(evidence, ranking)
+    assert found[signs].all() and found[:count].mean() > 0.7
+    assert (top_ten(evidence)[:count] < count).all()
+
+
+def test_a_usual_subject_needs_less_of_a_fit_to_be_taken_as_there():
+    faint, absent = (np.linspace(best**0.25, 0, 500) ** 4 for best in (0.11, 0.06))
+    shown = [
+        guess_of(fits, np.ones(500), is_usual=is_usual).shown
+        for fits, is_usual in ((faint, False), (faint, True), (absent, True))
+    ]
+    assert shown[0] <= 2 and shown[1] > 20 and shown[2] <= 2

@@ -1,6 +1,7 @@
 """The line, the likely number of matches, and whether the search is done."""
 
 import numpy as np
+import scipy
 
 from goed_desktop.arrays import Floats, Mask
 from goed_desktop.retrieval.auto.blend import ENOUGH_MARKS
@@ -10,8 +11,8 @@ from goed_desktop.retrieval.evidence import Estimate, Evidence, Ranking
 RANGE = np.array([0.05, 0.95])
 DONE_SHARE = 0.85
 """When a search is done, it holds this share of the matches, and this share of it are matches."""
-SURE = 0.83
-"""The chance of that at which it is said to be done."""
+SURE = 0.75
+"""The chance of that at which it is said to be done. Most searches jump well past it."""
 FEWEST_NOES = 4
 """Yeses alone do not show where the matches end."""
 LEAST_CHANCE = 0.15
@@ -42,11 +43,11 @@ def estimate(
     order = np.argsort(-ranking.scores[pool.rows], kind="stable")
     thresholds = np.append(np.inf, ranking.scores[pool.rows[order]])
     is_line = np.append(thresholds[1:] < thresholds[:-1], True)  # None can part equal scores.
-    if is_aimless or not len(evidence.points):
+    if not len(posterior.training.points):
         misses = abs(np.cumsum(np.append(0, pool.stands_for[order])) - posterior.shown)
         is_line[0] = not (posterior.shown and len(order))
         line = int(np.argmin(np.where(is_line, misses, np.inf)))
-        return Estimate(float(thresholds[line]), absent=not line)
+        return Estimate(float(thresholds[line]), absent=not (line or found))
 
     likely = posterior.extent.weights > 1e-5
     weights = posterior.extent.weights[likely] / posterior.extent.weights[likely].sum()
@@ -69,14 +70,18 @@ def estimate(
     outcomes = np.clip(totals[:, None] + _spreads(posterior, likely, variances), found, shown[-1])
     shares = np.broadcast_to(weights[:, None], outcomes.shape)
     least, most = np.rint(np.quantile(outcomes, RANGE, weights=shares, method="inverted_cdf"))
-    is_held = held[:, [line]] >= DONE_SHARE * np.rint(outcomes) - 0.05
+    below = np.maximum(totals - held[:, line], 0)
+    spare = np.floor(np.rint(held[:, line]) * (1 / DONE_SHARE - 1) + 1e-6)
     has_tried = answers >= 2 * ENOUGH_MARKS and np.count_nonzero(~evidence.relevant) >= FEWEST_NOES
     is_done = (
-        weights @ is_held.mean(axis=1) > SURE
+        (has_tried or not len(order))
+        and weights @ scipy.special.pdtr(spare, below) > SURE  # Those below are a Poisson count.
         and weights @ held[:, line] >= DONE_SHARE * shown[line]
-        and (has_tried or not len(order))
     )
-    hidden = float(np.expm1(weights @ np.log1p(totals - held[:, line])))
+    if opposite := posterior.opposite:  # Most photos match anyway: what counts is the few.
+        of_avoided = estimate(opposite.training, opposite)
+        is_done = of_avoided.absent or of_avoided.settled
+    hidden = float(np.expm1(weights @ np.log1p(below)))
     return Estimate(float(thresholds[line]), False, (int(least), int(most)), hidden, bool(is_done))
 
 

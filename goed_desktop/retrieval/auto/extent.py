@@ -67,7 +67,10 @@ def extent_of(
     def at_rank(rank: float) -> float:
         return float(np.interp(rank, ranks, ranked)) if len(ranks) else 0
 
-    lowest, highest = at_rank(0.9 * stands_for.sum()), at_rank(0) + 6 / SLOPES
+    # The marks count too: when most of a small library is answered, all that is left may match.
+    every = np.append(np.ones(marks), stands_for)
+    floor = float(np.quantile(odds, 0.1, weights=every, method="inverted_cdf"))
+    lowest, highest = min(floor, at_rank(0.9 * stands_for.sum())), at_rank(0) + 6 / SLOPES
     ends = np.linspace(lowest, highest, ENDS, axis=1, dtype=np.float32).ravel()
     slopes, steps = np.repeat(SLOPES, ENDS), np.repeat((highest - lowest) / (ENDS - 1), ENDS)
     looks = chance(slopes[:, None] * (odds - ends[:, None]))

@@ -40,6 +40,8 @@ def select(
     evidence: Evidence, ranking: Ranking, candidates: Mask, count: int, settings: Settings
 ) -> Ints:
     posterior = posterior_of(evidence, ranking)
+    if opposite := posterior.opposite:
+        return select(opposite.training, opposite, candidates, count, settings)
     pool = posterior.pool
     places = np.flatnonzero(candidates[pool.rows])
     chances = _chances(evidence, posterior, places, min(count, len(places)))

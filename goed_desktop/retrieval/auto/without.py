@@ -37,18 +37,35 @@ class Avoided(NamedTuple):
     nodes: Floats
 
 
+def is_only_avoiding(evidence: Evidence) -> bool:
+    """Whether neither words nor an example say what is wanted, as in "no people"."""
+    has_example = (evidence.relevant & (evidence.rounds == 0)).any()
+    return evidence.avoided is not None and evidence.wanted is None and not has_example
+
+
+def avoided_search(evidence: Evidence) -> Evidence:
+    """The search for what is avoided, in which each no is a yes."""
+    return replace(
+        evidence,
+        relevant=~evidence.relevant,
+        wanted=evidence.avoided,
+        avoided=None,
+        phrase=None,
+        pointed=None,
+        written=None,
+        shows_avoided=None,
+    )
+
+
 def avoided_odds(training: Evidence, pool: Pool, wanted: Floats) -> Avoided:
     """`wanted` says by node how much it looks like what is wanted."""
     assert training.avoided is not None
     space, yes, normaliser = training.space, training.relevant, normaliser_of(training.space)
     phrase = Phrase(training.avoided[space.blocks["words"]])
-    own = replace(
-        training, relevant=~yes, wanted=training.avoided, avoided=None, phrase=None, pointed=None
-    )
     looks = wanted[: pool.marks]
     telling = ~yes & (looks > (np.quantile(looks[yes], 0.25) if yes.any() else np.inf))
     taught = np.flatnonzero(yes | telling if telling.any() else telling)
-    fitted = fit(only(own, taught))
+    fitted = fit(only(avoided_search(training), taught))
     prior, learnt = fitted.prior, fitted.linear
     linear = replace(
         prior,

@@ -18,8 +18,8 @@ _FILLING = (
     "einem einer einen el la los las un una de del le les une du des il o os um uma het een"
 )
 _PEOPLE = (
-    "people person persons human humans anyone anybody face faces leute menschen personen "
-    "gesichter gente persona personas caras "
+    "people person persons human humans anyone anybody someone somebody face faces "
+    "leute menschen personen gesichter gente persona personas caras "
     "gens personne personnes visages persone pessoa pessoas mensen 人 人物"
 )
 _BETWEEN_CLAUSES = re.compile(
@@ -34,7 +34,7 @@ def phrase_of(text: str) -> Phrase:
     direction = words.embed_text(re.sub(r"(?i)^\s*an?\s+(?=\w)", "", text))  # It weakens the fit.
     clauses = list(filter(None, map(_words_of, _BETWEEN_CLAUSES.split(text[:200].lower()))))
     if len(clauses) == 1:
-        return Phrase(direction, shortened=_shortened(clauses[0]))
+        return Phrase(direction, shortened=_shortened(clauses[0]), is_usual=names_people(text))
     if len(clauses) > _MOST_CLAUSES:
         return Phrase(direction)
     return Phrase(direction, tuple(Phrase(_embedded(c), shortened=_shortened(c)) for c in clauses))
