@@ -180,7 +180,7 @@ def test_a_dog_comes_before_signs_that_say_dog(count):
     evidence, ranking = ranked(evidence_of(space, wanted=noun("dog"), written=signs))
     found = matches(evidence, ranking)
     assert found[signs].all() and found[:count].mean() > 0.7
-    assert (top_ten(evidence)[:count] < count).all()
+    assert ranking.scores[found & ~signs].min() > ranking.scores[signs].max()
 
 
 def test_a_usual_subject_needs_less_of_a_fit_to_be_taken_as_there():
