@@ -86,11 +86,17 @@ def fail_unless(is_met):
         sys.exit("A target was missed.")
 
 
-def publish(page, part, rows):
-    """Print a table, and put it between the page's `<!-- part -->` and `<!-- end -->`."""
+def print_table(rows):
+    """Print rows as Markdown, and return that."""
     lines = ["| " + " | ".join(row) + " |" for row in rows]
     table = "\n".join([lines[0], "|---" * len(rows[0]) + "|", *lines[1:]])
     print(table, end="\n\n", flush=True)
+    return table
+
+
+def publish(page, part, rows):
+    """Print a table, and put it between the page's `<!-- part -->` and `<!-- end -->`."""
+    table = print_table(rows)
     between = f"(?s)(?<=<!-- {part} -->\n).*?(?=<!-- end -->)"
     text, count = re.subn(between, lambda _: table + "\n", page.read_text(encoding="utf-8"))
     if count != 1:

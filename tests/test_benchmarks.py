@@ -59,6 +59,8 @@ def test_the_docs_name_only_benchmarks_that_exist():
     pages = [*harness.ROOT.glob("*.md"), *harness.ROOT.glob("*/*.md")]
     text = " ".join(page.read_text(encoding="utf-8") for page in pages)
     named = set(re.findall(r"-m\s+benchmarks\s+(\w+/\w+)", text))
+    figures = (harness.ROOT / "docs" / "measurements.md").read_text(encoding="utf-8")
+    named |= set(re.findall(r"`(\w+/\w+)[ `]", figures))
     assert named and named <= set(SCRIPTS)
 
 

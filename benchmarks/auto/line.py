@@ -1,4 +1,4 @@
-"""Measures the line, the range and "done", and updates their tables in docs/auto.md.
+"""Measures the line, the range and "done", and updates their tables in docs/measurements.md.
 
 Once the photos are indexed, it takes about three minutes of processor time.
 """
@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.auto.races import kept
 from benchmarks.data import searches, sets
 from benchmarks.data.sets import BOTH, REPORTING, TUNING
-from benchmarks.harness import COUNT, SHARE, TUNING_FLAG, publish, sized
+from benchmarks.harness import COUNT, SHARE, TUNING_FLAG, print_table, publish, sized
 from goed_desktop.evaluation.metrics import f1, ranking_metrics
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.search import Search
@@ -166,4 +166,8 @@ PARTS = {part.__name__: part for part in (lines, ranges, absences, without, phra
 def main(options):
     with threadpool_limits(1):
         for part in options.parts:
-            publish(options.output("docs/auto.md"), part, list(PARTS[part](options)))
+            rows = list(PARTS[part](options))
+            if options.tuning or part == "phrases":
+                print_table(rows)
+            else:
+                publish(options.output("docs/measurements.md"), part, rows)

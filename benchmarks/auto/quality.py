@@ -1,4 +1,4 @@
-"""Measures `auto` on the reporting topics, and updates the tables and curves of docs/auto.md.
+"""Measures `auto` on the reporting topics, and updates a table and a plot in docs/measurements.md.
 
 Once the photos are indexed, it takes about a quarter of an hour of processor time.
 """
@@ -12,6 +12,7 @@ from benchmarks.auto.races import CASES, GRIDS, WITH_REGIONS, ours, peer, tuned
 from benchmarks.harness import (
     JOBS,
     SHARE,
+    print_table,
     publish,
 )
 from goed_desktop.evaluation import export, plots
@@ -67,13 +68,13 @@ def quality(options):
 
 
 def savings(options):
-    yield "case", "level with the best peer's 60 marks at", "aim", "lead at the aim", ""
+    yield "case", "marks to equal the best peer's 60", "lead in mAP over those 60"
     for name, aim in AIMS.items():
         mine, theirs = by_topic(ours(options, name)), best_peer(options, name)[:, -1]
         level = np.interp(theirs.mean(), mine.mean(axis=0), MARKS, right=np.nan)
         lead = mine[:, aim // 10] - theirs
-        verdict = "met" if lead.mean() >= 0 else "**missed**"
-        yield CASES[name].title, f"{level:.0f} marks", str(aim), spread(lead, "+"), verdict
+        print(f"{CASES[name].title}: the aim of {aim} is {'met' if lead.mean() >= 0 else 'MISSED'}")
+        yield CASES[name].title, f"{level:.0f}", f"{spread(lead, '+')} at {aim}"
 
 
 def peers(options):
@@ -95,4 +96,8 @@ PARTS = {
 def main(options):
     with threadpool_limits(1):
         for part in options.parts:
-            publish(options.output("docs/auto.md"), part, list(PARTS[part](options)))
+            rows = list(PARTS[part](options))
+            if part == "savings":
+                publish(options.output("docs/measurements.md"), part, rows)
+            else:
+                print_table(rows)

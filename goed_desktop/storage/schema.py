@@ -1,4 +1,4 @@
-"""The user's store, version by version. docs/formats.md describes it."""
+"""The user's store, version by version. docs/storage.md describes it."""
 
 import re
 import sqlite3
