@@ -1,4 +1,4 @@
-"""Where a library meets the user's store and journal: its people, and erasing them."""
+"""Where a library meets the user's store and journal: its albums and its people."""
 
 import logging
 from contextlib import closing
@@ -12,7 +12,9 @@ from goed_desktop.library.faces import cache
 from goed_desktop.library.photos import Photos
 from goed_desktop.organise.people.people import People
 from goed_desktop.search import library
+from goed_desktop.search.box.albums import speaks_of_albums
 from goed_desktop.search.index import Index
+from goed_desktop.search.query.chip import Chip
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.search import Search
 from goed_desktop.storage.people import erase_people, load_people
@@ -58,6 +60,12 @@ class Library(library.Library):
         if cache.revision() or _has_uncached_names():  # A word may be someone's name.
             self._load_people(progress)
         return photos
+
+    def _albums_in(self, typed: str) -> tuple[Chip, ...]:
+        if not (store_path().exists() and speaks_of_albums(typed)):
+            return ()
+        with closing(Store()) as store:
+            return store.albums_in(typed)
 
     def _load_people(self, progress: Progress) -> People:
         with closing(Store()) as store:

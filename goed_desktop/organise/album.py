@@ -8,7 +8,6 @@ import numpy as np
 from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.search.query.query import Answer, Query
 
-FAVOURITES = "Favourites"
 BY_HAND = Query(members={}, suggests=False)
 """What an album of chosen photos starts as."""
 

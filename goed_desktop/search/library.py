@@ -15,10 +15,11 @@ from goed_desktop.library.folders import Folders, PathLike, Paths
 from goed_desktop.library.photos import Inventory, Photos, Skipped
 from goed_desktop.retrieval.methods import method_named
 from goed_desktop.retrieval.settings import Settings
-from goed_desktop.search.box.enter import added
+from goed_desktop.search.box.enter import Draft, added
 from goed_desktop.search.box.vocabulary import Vocabulary
 from goed_desktop.search.corpus.corpus import Corpus
 from goed_desktop.search.index import Index
+from goed_desktop.search.query.chip import Chip
 from goed_desktop.search.query.follow import moves_of
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.query.sample import Sample
@@ -118,7 +119,12 @@ class Library:
         if not typed.strip():
             raise UserError("The query is empty")
         known = Vocabulary(self._described(progress), Scope(), date.today())
-        return added(typed, start, known, has_network=FEATURES["words"].is_ready())
+        draft = Draft(typed, albums=self._albums_in(typed))
+        return added(draft, start, known, has_network=FEATURES["words"].is_ready())
+
+    def _albums_in(self, typed: str) -> tuple[Chip, ...]:
+        """Albums are in the user's store, which this layer, and so evaluation, never sees."""
+        return ()
 
     def _described(self, progress: Progress) -> Photos:
         """The photos with all their facts and names. Words need not be indexed for that."""

@@ -79,7 +79,7 @@ def state_from_json(state: Json) -> Query:
 def _chip_to_json(chip: Chip) -> list[Any]:
     if chip.kind in (Kind.DATES, Kind.YEARLY):
         return [chip.kind.value, *(day and day.isoformat() for day in chip.value)]
-    if chip.kind in (Kind.STARS, Kind.SECONDS):
+    if chip.kind in (Kind.STARS, Kind.SECONDS, Kind.ALBUM):
         return [chip.kind.value, *chip.value]
     return [chip.kind.value, *(map(_chip_to_json, chip.parts) if chip.parts else [chip.value])]
 
@@ -93,6 +93,8 @@ def _chip_from_json(encoded: list[Any]) -> Chip:
             return Chip(kind, Period(*(day and date.fromisoformat(day) for day in values)))
         case (Kind.STARS | Kind.SECONDS, [int(), int()]) | (Kind.SECONDS, [int(), None]):
             return Chip(kind, tuple(values))
+        case Kind.ALBUM, [str(name), list(hashes)]:
+            return Chip(kind, (name, _hashes(hashes)))
         case _, [str(text)] if kind in NAMING:
             return Chip(kind, text)
     raise ValueError(f"{encoded} is no filter")

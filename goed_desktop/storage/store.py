@@ -14,6 +14,8 @@ from typing import Any, Self
 
 from goed_desktop.base.errors import StoreDamaged, UserError, reason_for
 from goed_desktop.base.locations import data_folder, written_whole
+from goed_desktop.search.box.albums import is_named
+from goed_desktop.search.query.chip import Chip, Kind
 from goed_desktop.search.query.follow import signatures_for
 from goed_desktop.search.query.query import Query
 from goed_desktop.storage import encoding, samples
@@ -127,6 +129,15 @@ class Store:
                 return entry
         names = ", ".join(repr(entry.name) for entry in saved) or "none"
         raise UserError(f"No saved search is named {name!r}. Saved searches: {names}")
+
+    def albums_in(self, typed: str) -> tuple[Chip, ...]:
+        """A chip for each stored list that the search box's text names."""
+        named = (each for each in self.entries() if each.name and is_named(each.name, typed))
+        return tuple(
+            Chip(Kind.ALBUM, (entry.name, tuple(each.hash for each in query.held)))
+            for entry in named
+            if (query := self.load(entry.id)).members is not None
+        )
 
     def load(self, search: int) -> Query:
         """A search that has been deleted is empty."""

@@ -16,6 +16,7 @@ from goed_desktop.search.box.nothing import why_nothing
 from goed_desktop.search.box.parser import parse
 from goed_desktop.search.box.suggestions import suggest
 from goed_desktop.search.box.vocabulary import Vocabulary
+from goed_desktop.search.query.chip import Chip, Kind
 from goed_desktop.search.query.query import Query
 from goed_desktop.storage.encoding import state_from_json, state_to_json
 from tests.described import ISTANBUL, LISBON, SEATTLE, tags, xmp
@@ -178,6 +179,16 @@ def test_people_who_are_known_by_their_faces_are_chips_too(known):
         ("Zoë Lee", "Person", 3),
         ("Carl", "Person", 2),
     ]
+
+
+def test_an_album_is_a_chip_only_when_it_is_called_one(known):
+    dogs = Chip(Kind.ALBUM, ("Dogs", tuple(known.photos.hash[:2].tolist())))
+    assert parse("dogs", known, albums=(dogs,))[:2] == ((), "dogs")
+    for typed in ("cake in the dogs album", 'cake album "Dogs"'):
+        assert parse(typed, known, albums=(dogs,))[:2] == ((dogs,), "cake")
+    query = Query(scope=with_chips(Scope(), [dogs.negated]))
+    assert query.scope.allows(known.photos).sum() == len(PHOTOS) - 2
+    assert state_from_json(json.loads(json.dumps(state_to_json(query)))) == query
 
 
 def test_what_cannot_be_done_is_said(known):

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
+from goed_desktop import Library, Sample
 from goed_desktop.library.features import FEATURES
 from goed_desktop.search.query.query import Answer
 from tests.described import ISTANBUL, LISBON, SEATTLE, photo, xmp
@@ -57,6 +58,20 @@ def test_a_keyword_a_place_a_name_and_a_season_each_give_an_exact_list(user):
     assert len(user.window.page.results.unselected_target()) == 2
     user.push("Remove the filter Jun – Aug 2012")
     assert len(names(user)) == 5 and not chips(user)
+
+
+def test_favourites_are_a_chip_in_the_window_and_for_programs(user, folder):
+    hearted = [Sample.of(folder / name) for name in ("tram.jpg", "IMG_1234.jpg")]
+    user.workspace.favourites.toggle(hearted)
+    user.settle()
+    for typed, expected in {
+        "favourites from 2019": ["tram.jpg"],
+        "Lisbon but not my favorites": ["autumn.jpg"],
+    }.items():
+        user.search_for(typed)
+        assert names(user) == expected and len(chips(user)) == 2
+        found = Library(folder, "classic").search(query=typed).matches()
+        assert [match.path.name for match in found] == expected
 
 
 def test_suggestions_are_picked_by_key_or_click_and_add_up(user):

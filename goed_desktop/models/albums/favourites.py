@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from goed_desktop.models.albums.additions import refuse_too_many
 from goed_desktop.models.albums.albums_model import AlbumsModel
 from goed_desktop.models.albums.saved_model import SavedModel
-from goed_desktop.organise.album import BY_HAND, FAVOURITES, Album
+from goed_desktop.organise.album import BY_HAND, Album
+from goed_desktop.search.box.albums import FAVOURITES
 from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.query.sample import Sample
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from goed_desktop.library.faces.names import called
 from goed_desktop.library.features import FEATURES
 from goed_desktop.models.library.library_model import LibraryModel
 from goed_desktop.models.search.results_model import ResultsModel
@@ -17,6 +18,7 @@ from goed_desktop.search.box.enter import Draft, as_typed, only_avoids, read, re
 from goed_desktop.search.box.offers import Suggestion
 from goed_desktop.search.box.suggestions import alternatives, saved_searches, suggest
 from goed_desktop.search.box.vocabulary import Vocabulary
+from goed_desktop.search.query.chip import Chip, Kind
 from goed_desktop.search.query.query import Query
 from goed_desktop.search.query.scope import Scope, Within
 from goed_desktop.search.session import Need
@@ -57,6 +59,7 @@ class BoxModel(QObject):
         self._suggester, self._parser, self._adviser = Worker(self), Worker(self), Worker(self)
         self._parser.failed.connect(self.failed)
         self._known: dict[Scope, Vocabulary] = {}
+        self._people: set[Chip] = set()
         library.changed.connect(self._known.clear)
         library.opened.connect(self._known.clear)
 
@@ -85,14 +88,25 @@ class BoxModel(QObject):
         """`then` is `search_within` or `reword`, if the words are not to start a search."""
         known, now = self._vocabulary(Scope()), self._search.query
         has_network = self._library.has_words or FEATURES["words"].is_ready()
+        draft = draft._replace(albums=self._store.albums_in(draft.text))
         self.stop_suggesting()
+
+        def understand(_: object) -> Query:
+            typed = read(draft, now, known, has_network=has_network)
+            leaves = (leaf for chip in typed.scope.chips for leaf in chip.leaves)
+            self._people |= {c for c in leaves if c.kind is Kind.TAG and known.is_person(c.value)}
+            return typed
 
         def use(typed: Query) -> None:
             self.understood.emit(typed)
             self._use(then, typed, may_use_words=has_network)
             self.applied.emit()
 
-        self._parser.submit(lambda _: read(draft, now, known, has_network=has_network), use)
+        self._parser.submit(understand, use)
+
+    def is_person(self, chip: Chip) -> bool:
+        """Of a tag, without waiting for the library's names to load."""
+        return chip.kind is Kind.TAG and (chip in self._people or bool(called(chip.value)))
 
     def search_within(self, typed: Query) -> None:
         if earlier := self.earlier:

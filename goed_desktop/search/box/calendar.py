@@ -11,7 +11,7 @@ from goed_desktop.search.query.period import MONTHS, Period
 from goed_desktop.search.query.year import FEASTS, MONTH_NUMBERS, SHARES, in_year
 
 _YEAR, _NUMBER = r"(1[89]\d\d|2[01]\d\d)", r"(\d\d?)"
-_TO = r" (?:to|until|till|through|thru|-) |[–—]|\.\.|(?<=\d{4})-(?=\d{4}$)|(?<=[a-z])-"
+_TO = r" (?:to|until|till|through|thru|-) |[–—]|\.\.|(?<=\d{4})-(?=\d{4}$|\d\d?[./])|(?<=[a-z])-"
 _ANY_YEAR = 2020
 """A leap year."""
 
@@ -33,20 +33,15 @@ class Calendar:
                 return [Period(day, day).opened(word)]
             is_recent = word == "since" or rest in MONTH_NUMBERS
             found = self._single(rest) or self._single(f"this {rest}" * is_recent)
-            return [period.opened(word) for period in found]
-        if found := self._single(text):
+            if found:
+                return [period.opened(word) for period in found]
+        elif found := self._single(text):
             return found
         if match := re.fullmatch(rf"(?:from )?{_YEAR} ?[-–/] ?(\d\d)", text):  # 2015-19.
             last = int(match[1]) + (int(match[2]) - int(match[1])) % 100
             text = f"{match[1]} to {last}"
         ends = _ends(text)
-        if len(ends) == 2 and len(lasts := self._single(ends[1])) == 1 and (end := lasts[0].until):
-            month = MONTHS[end.month - 1] * ends[0].strip().isdecimal()
-            for shared in ("", f"{month} {end.year}", f"{month} {end.year - 1}"):
-                firsts = self._single(f"{ends[0]} {shared}")
-                if len(firsts) == 1 and firsts[0].since and firsts[0].since <= end:
-                    return [Period(firsts[0].since, end)]
-        return []
+        return self._between(*ends) or self._between(*ends[::-1]) if len(ends) == 2 else []
 
     def yearly(self, typed: str) -> Period | None:
         """Days that come round each year, such as "June", "14 July" or "November to February"."""
@@ -57,13 +52,23 @@ class Calendar:
         first, last = found[0], found[-1]
         return Period(first.since, last.until) if first and last else None
 
-    def _single(self, text: str) -> list[Period]:
-        readings = [text]
-        if match := re.fullmatch(rf"{_NUMBER}([-/.]){_NUMBER}\2{_YEAR}", text):
-            first, mark, second, year = match.groups()
-            readings = [f"{year} {second} {first}", *[f"{year} {first} {second}"] * (mark != ".")]
+    def _between(self, first: str, last: str) -> list[Period]:
+        """The first may borrow the last's month and year. Both put day and month in one order."""
         found = []
-        for reading in readings:
+        for one, other in zip(_readings(first), _readings(last), strict=True):
+            if not (end := next((period.until for period in self._single(other)), None)):
+                continue
+            month = MONTHS[end.month - 1] * one.strip().isdecimal()
+            for shared in ("", f"{month} {end.year}", f"{month} {end.year - 1}"):
+                firsts = self._single(f"{one} {shared}")
+                if firsts and firsts[0].since and firsts[0].since <= end:
+                    found.append(Period(firsts[0].since, end))
+                    break
+        return list(dict.fromkeys(found))
+
+    def _single(self, text: str) -> list[Period]:
+        found = []
+        for reading in dict.fromkeys(_readings(text)):
             words = fold(re.sub("[年月日년월일]", " ", reading))
             try:
                 period = self._absolute(words) or relative(words, self.today, self._in_year)
@@ -96,8 +101,17 @@ class Calendar:
         return in_year(part, year, southern=self.southern)
 
 
+def _readings(text: str) -> tuple[str, str]:
+    """With the day before the month, and after it. Dots are only ever used in the first way."""
+    if match := re.fullmatch(rf"{_NUMBER}([-/.]){_NUMBER}\2{_YEAR}", text.strip()):
+        first, mark, second, year = match.groups()
+        usual = f"{year} {second} {first}"
+        return usual, usual if mark == "." else f"{year} {first} {second}"
+    return text, text
+
+
 def _ends(text: str) -> list[str]:
     word, _, rest = text.partition(" ")
     if word == "between":
-        return re.split(f" and |{_TO}", rest)
-    return re.split(_TO, rest if word == "from" and re.search(_TO, rest) else text)
+        return re.split(f" and | & |{_TO}", rest)
+    return re.split(_TO, rest if word in ("from", "since") and re.search(_TO, rest) else text)

@@ -21,6 +21,8 @@ class Draft(NamedTuple):
     """From the suggestions. They overrule the chips that the text gives."""
     plain: str = ""
     """Words that the user has turned back from a chip."""
+    albums: tuple[Chip, ...] = ()
+    """Those that the text may name."""
 
     def scope(self, now: Scope) -> Scope:
         """The open search's, with these chips in place of its own."""
@@ -47,15 +49,16 @@ def read(draft: Draft, now: Query, known: Vocabulary, *, has_network: bool = Tru
         found = Parsed((), now.text, now.avoid)
     else:  # Words that were words stay so while more is typed around them.
         kept = now.text if f" {now.text} " in f" {draft.text} " else ""
-        found = parse(draft.text, known, f"{kept} \n{draft.plain}", has_network=has_network)
+        plain = f"{kept} \n{draft.plain}"
+        found = parse(draft.text, known, plain, has_network=has_network, albums=draft.albums)
     scope = with_chips(with_chips(draft.scope(now.scope), found.chips), draft.picked)
     typed = now.blank(text=found.words, avoid=found.avoid, scope=scope)
     return typed.marked(found.seeds, Answer.YES)
 
 
-def added(text: str, start: Query, known: Vocabulary, *, has_network: bool) -> Query:
+def added(draft: Draft, start: Query, known: Vocabulary, *, has_network: bool) -> Query:
     """For commands and programs: what the box makes of the text, on top of their other options."""
-    typed = read(Draft(text), Query(), known, has_network=has_network)
+    typed = read(draft, Query(), known, has_network=has_network)
     return replace(
         start,
         text=f"{start.text} {typed.text}".strip(),

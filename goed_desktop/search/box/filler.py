@@ -38,7 +38,11 @@ def without_filler(tokens: list[Token]) -> list[Token]:
         opens = bool(opening) and at <= opening[-1] + (token.word in ("of", "with"))
         is_thing = token.word in ("shot", "back") and tokens[at + 1 : at + 2] == kept[-1:]
         is_journey = (
-            token.word == "to" and kept and kept[-1].chip and kept[-1].chip.subject in WHERE
+            token.word in ("to", "inside")
+            and kept
+            and kept[-1].chip
+            and kept[-1].chip.subject in WHERE
+            and (token.word == "to" or kept[-1].start == token.stop + 1)
         )
         leads_in = before_chip and (is_journey or token.word in _LEADING) and not is_thing
         trails = after_chip and token.word in PARTICLES | PHOTOS | {"of", "only", "together"}

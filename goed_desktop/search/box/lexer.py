@@ -1,12 +1,13 @@
 """Finds the runs of typed words that stand for chips."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import dropwhile
 
 from goed_desktop.arrays.text_search import fold
 from goed_desktop.library.facts.gazetteer import CONTINENTS
 from goed_desktop.search.box import names, rules
+from goed_desktop.search.box.albums import with_albums
 from goed_desktop.search.box.neighbours import join_addresses, read_dates_together
 from goed_desktop.search.box.rules import Span
 from goed_desktop.search.box.tokens import (
@@ -22,7 +23,7 @@ from goed_desktop.search.box.tokens import (
     tokens_in,
 )
 from goed_desktop.search.box.vocabulary import Vocabulary
-from goed_desktop.search.query.chip import Kind, joined
+from goed_desktop.search.query.chip import Chip, Kind, joined
 
 RULES = (
     rules.written,
@@ -39,7 +40,16 @@ _REWORDED = {
     r"^(i['’]?m |i am )?looking for\b": "find",
     r"\b(keywords?|tags?|person): ?(?=\S)": "tagged ",
     r"\b(in|place|location|city|country|year|date): ?(?=\S)": "in ",
-    r"(?<=\s)and/or(?=\s)": "or",
+    r"(?<=\s)(and/or|or else)(?=\s)": "or",
+    r"\bas well as\b": "and",
+    r"\balong with\b": "with",
+    r"\btagged (with|as)\b": "tagged",
+    r"\b(nothing|nobody|no[ -]one) (but|except)\b": "only",
+    r"\bnon-(?=\w)": "non ",
+    r"(?<!\S)(--|[–—])(?=[^\W\d])": "-",
+    r"\b(year|date) ?(?=[<>≤≥]|!=)": "",
+    r"\b(rating|stars) ?(!=|≠) ?(\d)": r"not exactly \3 stars",
+    r"(!=|≠) ?": " not ",
     r"\bcamera: ?(?=\S)": "using ",
     r"\b(before|after|since|until|from): ?(?=\d)": r"\1 ",
     r"\bnot (outside( of)?|away from)\b": "in",
@@ -54,12 +64,13 @@ _SEEN_STARS = re.compile(
 _PACKED = re.compile(r"[^\W\d][\w'’-]+([/&+])[^\W\d][\w'’-]+(\1[\w'’-]+)*|\d{4}(/\d{4})+")
 
 
-def lex(text: str, known: Vocabulary, plain: str) -> list[Token]:
+def lex(text: str, known: Vocabulary, plain: str, albums: Iterable[Chip]) -> list[Token]:
     """Whatever stands in `plain`, stays words, as does all in quotes but a whole name."""
     for said, meant in _REWORDED.items():
         text = re.sub(said, meant, text, flags=re.IGNORECASE)
     plain = " \n".join([plain, *(stars[0] for stars in _SEEN_STARS.finditer(text))])
-    return _with_chips(tokens_in(_unpacked(text, known, plain)), known, plain)
+    tokens = with_albums(tokens_in(_unpacked(text, known, plain)), albums, plain)
+    return _with_chips(tokens, known, plain)
 
 
 def _unpacked(text: str, known: Vocabulary, plain: str) -> str:
@@ -119,7 +130,8 @@ def _listed(outwards: list[Token]) -> Kind | None:
     between = {token.word for token in outwards[: len(outwards) - len(rest)]}
     chip = rest[0].chip if rest and between & (JOINTS - {"but"}) else None
     # In "Anna and dog" the dog is a thing to see, but in "Anna or dog" it can only be a keyword.
-    is_loose = chip and chip.subject in (Kind.TAG, Kind.MENTIONS) and not between & OR
+    is_said = between & OR or any(token.word == "tagged" for token in rest[1:2])
+    is_loose = chip and chip.subject in (Kind.TAG, Kind.MENTIONS) and not is_said
     return chip.subject if chip and not is_loose else None
 
 

@@ -85,7 +85,7 @@ def _place_without_photos(span: Span) -> Chip | None:
 
 def _camera(span: Span, known: Vocabulary) -> Chip | None:
     """By part of its name. "An iPhone on a table" is a thing to see."""
-    text = span.text
+    text = re.sub(r"(?i) (camera|phone)$", "", span.text)
     is_led = span.lead in ("with", "on", "from", "by", "using", *NEGATING) and not span.next
     is_name = text.lower() in _MAKES or not (is_english(text) or text.isdecimal())
     cameras = [t for t in known.index.cameras_called(text) if known.counts[t]] if is_name else []

@@ -34,7 +34,14 @@ class Parsed(NamedTuple):
     """The photos to start from as yeses."""
 
 
-def parse(text: str, known: Vocabulary, plain: str = "", *, has_network: bool = True) -> Parsed:
+def parse(
+    text: str,
+    known: Vocabulary,
+    plain: str = "",
+    *,
+    has_network: bool = True,
+    albums: tuple[Chip, ...] = (),
+) -> Parsed:
     """Whatever stands in `plain` stays words: the user has turned it back from a chip."""
     text = " ".join(text.split())
     if seeded := _MORE_LIKE.fullmatch(text):
@@ -45,7 +52,7 @@ def parse(text: str, known: Vocabulary, plain: str = "", *, has_network: bool = 
         return Parsed((), "", "", tuple(Sample.at(known.photos, row) for row in spread))
     if len(TOKEN.findall(text)) > MOST_TOKENS:
         raise UserError(f"A search can have up to {MOST_TOKENS} words")
-    chips, words, avoid = sentence(lex(text, known, plain))
+    chips, words, avoid = sentence(lex(text, known, plain, albums))
     chips = _reconciled(chips, known)
     if (words or avoid) and _hides_the_phrase(chips, avoid, text, known):
         chips, words, avoid = [], text, ""

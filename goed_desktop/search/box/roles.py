@@ -10,6 +10,7 @@ import re
 from itertools import pairwise
 
 from goed_desktop.search.box.filler import WHERE, without_filler
+from goed_desktop.search.box.negation import with_negations
 from goed_desktop.search.box.tokens import (
     AND,
     ARTICLES,
@@ -40,15 +41,19 @@ _ONE_AT_A_TIME = (*_WHERE_OR_WHEN, Kind.CAMERA, Kind.FORMAT)
 
 def cast(typed: list[Token]) -> tuple[list[Token], str]:
     """The tokens that matter, and their roles."""
-    typed = _with_negations(typed)
+    typed = with_negations(typed)
     tokens, outdoors = without_filler(typed), _outdoors(typed)
     roles = ["p" if token in outdoors else _role(tokens, at) for at, token in enumerate(tokens)]
     _read_lists(tokens, roles)
     for at in reversed(range(len(tokens) - 2)):  # A minus sign takes one word only.
         if roles[at : at + 3] == ["n", "w", "w"] and len(tokens[at].text) == 1:
             roles[at + 2] = "p"
-    if re.match("nww", "".join(roles)) and _ends_a_phrase(tokens[1].word, tokens[2].word):
-        roles[2] = "p"
+    if first := re.match("(?:[c,ao]|n[cw]+(?=[,aon]))*n(?=ww)", "".join(roles)):  # No word so far.
+        at = first.end()
+        roles[at + 1] = "p" if _ends_a_phrase(tokens[at].word, tokens[at + 1].word) else "w"
+    aside = re.search(",(n)w+,(w+)$", "".join(roles))  # "Beach, no people, sunset".
+    if aside and tokens[aside.start(1)].word == "no":
+        roles[aside.start(2)] = "p"
     return _with_brackets(tokens, "".join(roles))
 
 
@@ -57,17 +62,6 @@ def _ends_a_phrase(word: str, following: str) -> bool:
     is_plural = re.fullmatch(r"\w+[^sui']s", word) and is_english(word[:-1])
     is_head = word in ("people", "children", "men", "women") or (is_plural and word not in _KINDS)
     return bool(is_head) and not (is_glue(following) or _DESCRIBES.fullmatch(following))
-
-
-def _with_negations(typed: list[Token]) -> list[Token]:
-    """ "Everywhere but" becomes one token."""
-    tokens = list(typed)
-    for length in (4, 3, 2):
-        for at in range(len(tokens)):
-            run = tokens[at : at + length]
-            if all(token.word for token in run) and NOT.fullmatch(merged(run).word):
-                tokens[at : at + length] = [merged(run)] if run else []
-    return tokens
 
 
 def _outdoors(tokens: list[Token]) -> list[Token]:
@@ -103,7 +97,7 @@ def _read_lists(tokens: list[Token], roles: list[str]) -> None:
     joints = [
         (a, b)
         for (a, one), (b, other) in pairwise(chips)
-        if people.get(one, one) is people.get(other, other)
+        if (people.get(one, one) is people.get(other, other) or _is_excepted_too(tokens, a, b))
         and re.fullmatch(",?[oa,]", "".join(roles[a + 1 : b]))
         and not re.match("(?i)but |(and )?(with|including) ", merged(tokens[b - 1 : b + 1]).text)
     ]
@@ -119,6 +113,13 @@ def _read_lists(tokens: list[Token], roles: list[str]) -> None:
     for at in reversed(range(1, len(roles))):
         if roles[at] == "o" and roles[at - 1] in "oa,":
             del roles[at - 1], tokens[at - 1]
+
+
+def _is_excepted_too(tokens: list[Token], one: int, other: int) -> bool:
+    """As the year is in "except Paris and 2019", but not in "except Paris and from 2019"."""
+    joint = tokens[other - 1]
+    is_next = joint.word == "and" and joint.stop + 1 == tokens[other].start
+    return is_next and one > 0 and bool(re.search("except|exclud| but$", tokens[one - 1].word))
 
 
 def _with_brackets(tokens: list[Token], roles: str) -> tuple[list[Token], str]:

@@ -15,7 +15,10 @@ from goed_desktop.search.query.ready_made import ready_made
 from goed_desktop.search.query.scope import FORMATS, Scope
 from goed_desktop.search.query.year import FEASTS, MONTH_NUMBERS, OF_THE_WEEK, SEASONS
 
-NEGATING = {"no", "not", "without", "except", "excluding", "but", "minus", "than", "-"}
+NEGATING = {
+    *("no", "not", "without", "except", "exclude", "excluding", "but", "minus", "than", "-"),
+    *("neither", "nor", "non", "hide", "skip", "omit", "ignore", "ignoring"),
+}
 _FILE_NAME = re.compile(
     r"(?i)[a-z]+_e?\d{3,}\S*|\S+\.(jpe?g|png|hei[cf]|webp|tiff?|dng|nef|cr[23]|arw|mov|mp4)"
 )
@@ -76,6 +79,8 @@ def rating(span: Span, known: Vocabulary) -> Chip | None:
     text = span.text.lower()
     if text in _ALONE and span.is_all:
         return Chip(Kind.STARS, _ALONE[text])
+    if span.is_all and re.fullmatch(r"[1-5]\+|[<>]=?[1-5]", text):
+        text += " stars"
     if _BEST.fullmatch(text) and (good := Chip(Kind.STARS, (4, 5))).allows(known.photos).any():
         return good
     chips = [] if _STARRED.fullmatch(span.next) else [Chip(Kind.STARS, n) for n in stars_in(text)]

@@ -19,29 +19,28 @@ LEADS = {
     *("in", "at", "near", "around", "from", "during", "on", "of", "with", "by", "using", "over"),
     *("taken", "shot", "tagged", "keyword", "showing", "featuring", "including", "plus", "back"),
     *("either", "both", "only", "just", "that", "which", "are", "were", "was", "is", "i", "took"),
+    *("captured", "photographed", "dated", "containing", "have", "has", "those", "ones", "ever"),
+    *("somewhere", "sometime", "anywhere", "within"),
 }
 PHOTOS = {"photo", "photos", "picture", "pictures", "pics", "images", "shots", "files"}
 TRIPS = {"trip", "trips", "holiday", "holidays", "vacation", "vacations", "visit"}
-_ASKING = {
-    "show",
-    "find",
-    "search",
-    "for",
-    "all",
-    "everything",
-    "anything",
-    "please",
-    "together",
+_ASKING = {  # Unlike the leads, they are dropped only where no other word is left.
+    *("show", "find", "search", "for", "all", "every", "everything", "anything", "please"),
+    *("together", "where", "when", "there", "it", "them", "made", "do", "does", "year", "years"),
 }
 _FILLER = LEADS | PARTICLES | ARTICLES | PHOTOS | _ASKING
-OR, AND = {"or", "nor", "|", "/"}, {"and", "&", "+", "but"}
+OR, AND = {"or", "nor", "|", "||", "/"}, {"and", "&", "&&", "+", "but"}
 JOINTS = OR | AND | {","}
 MOST_TOKENS, _LONGEST_SPAN = 48, 10
-_ANY = r"(?:every|any)(?:where|thing|one|body|time| time| year)|all"
+_ANY = (
+    r"(?:every|any)(?:where|thing|one|body|time)|all|(?:every|any|all) (?:(?:photo|picture|time"
+    r"|year|month|day|place|camera|folder|rating)s?|(?:countr|cit)(?:y|ies))"
+)
 NOT = re.compile(
-    rf"(?:(?:{_ANY}) )?(?:but (?:not|no|without)|except(?: for)?|other than|apart from|besides)"
-    rf"|(?:{_ANY}) but|(?:with )?no|not|without|w/o|exclud(?:e|ing)|minus|neither"
-    r"|outside(?: of)?|away from|[-−!]"
+    rf"(?:(?:{_ANY}) )?(?:but (?:not|no|without)|except(?: for)?|other than"
+    r"|(?:apart|aside) from|besides)"
+    rf"|(?:{_ANY}) but|(?:with )?(?:no|neither)|not|without|w/o|exclud(?:e|ing)|minus"
+    r"|(?:is|are|was|were)n['’]?t|outside(?: of)?|away from|[-−!]"
 )
 
 
@@ -78,7 +77,7 @@ def runs(tokens: list[Token]) -> Iterator[tuple[int, int]]:
                 break
             has_minus = any(a.text == "-" and a.stop == b.start for a, b in pairwise(run))
             has_mark = any(token.text in "();!−" for token in run)
-            if not (has_minus or has_mark or {run[0].text, run[-1].text} & set(",-/|&")):
+            if not (has_minus or has_mark or {run[0].text, run[-1].text} & {*",-/|&", "||", "&&"}):
                 yield start, start + length
 
 

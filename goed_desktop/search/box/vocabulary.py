@@ -110,6 +110,10 @@ class Vocabulary:
             return [each.name for each in called(typed)] or [names[key]]
         return list(names.values())
 
+    def is_person(self, name: str) -> bool:
+        """In the metadata."""
+        return bool(len(self.index.named(name, [Field.PERSON])))
+
     def faces_starting(self, typed: str) -> list[str]:
         return [each.name for each in everyone() if f" {fold(typed)}" in f" {fold(each.name)}"]
 

@@ -12,6 +12,8 @@ class Kind(Enum):
     WRITTEN = "written"
     FOLDER = "folder"
     """Words in the name of a folder, at any depth."""
+    ALBUM = "album"
+    """Its name, and the hashes of the members that it had when the chip was made."""
     PLACE = "place"
     DATES = "dates"
     """A `Period`."""
@@ -37,6 +39,7 @@ class Kind(Enum):
 
 
 NAMING = set(Kind) - {
+    Kind.ALBUM,
     Kind.DATES,
     Kind.YEARLY,
     Kind.STARS,

@@ -40,6 +40,9 @@ def mask(photos: Photos, kind: Kind, value: Any) -> Mask:
             allowed = photos.finder.showing(phrase)
         case Kind.FOLDER, words:
             allowed = photos.finder.filed_under(words)
+        case Kind.ALBUM, (_, hashes):
+            allowed = np.zeros(len(photos), bool)
+            allowed[photos.by_hash.find(list(hashes))[0]] = True
         case Kind.PLACE, name:
             allowed = photos.finder.in_place(name)
         case Kind.CAMERA, name:

@@ -41,6 +41,8 @@ def wording(kind: Kind, value: Any) -> str:
             return _stars(least, most)
         case Kind.SECONDS, (least, most):
             return f"videos under {_length(most)}" if most else f"videos over {_length(least)}"
+        case Kind.ALBUM, (name, _):
+            return str(name)
         case Kind.WRITTEN, phrase:
             return f"says {phrase}"
         case Kind.HAS, what:

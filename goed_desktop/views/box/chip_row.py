@@ -1,11 +1,13 @@
 """The chips at the start of the search box."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from goed_desktop.base.text import printable, shortened
+from goed_desktop.search.box.albums import FAVOURITES
 from goed_desktop.search.query.chip import Chip, Kind
 from goed_desktop.views.widgets import button, empty, literal, row
 
@@ -33,8 +35,9 @@ class ChipRow(QWidget):
     seeded = Signal(object)
     negated = Signal(object)
 
-    def __init__(self, box: QWidget) -> None:
+    def __init__(self, box: QWidget, is_person: Callable[[Chip], bool]) -> None:
         super().__init__(box)
+        self._is_person = is_person
         self.setCursor(Qt.CursorShape.ArrowCursor)
         self._row = row(gap=3)
         self.setLayout(self._row)
@@ -56,6 +59,8 @@ class ChipRow(QWidget):
             printable(chip.words), Qt.TextElideMode.ElideRight, width
         )
         symbol = "play" if chip == (Kind.ONLY, "videos") else _SYMBOLS.get(chip.subject, "photo")
+        symbol = "person" if self._is_person(chip.leaves[0]) else symbol
+        symbol = "heart" if chip.subject is Kind.ALBUM and chip.words == FAVOURITES else symbol
         symbol = "avoid" if chip.kind is Kind.NOT else symbol
         body = button(text, menu := QMenu(), symbol=symbol, name=chip.label)
         menu.setParent(body, menu.windowFlags())

@@ -43,7 +43,7 @@ class SearchBox(QLineEdit):
         self._entered, self._words = Draft(""), as_typed(self._search.query)
         self.setText(self._words)
         self._scope, self._is_all_selected = self._search.query.scope, False
-        self.chip_row, self.suggestions = ChipRow(self), SuggestionList(self)
+        self.chip_row, self.suggestions = ChipRow(self, self._model.is_person), SuggestionList(self)
         self.chip_row.removed.connect(self._remove)
         self.chip_row.turned_to_words.connect(self._turn_to_words)
         self.chip_row.seeded.connect(self._seed)
