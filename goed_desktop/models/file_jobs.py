@@ -28,6 +28,8 @@ class FileJobs(QObject):
     noticed = Signal(str)
     moved = Signal()
     """Photos have left their places."""
+    tagged = Signal()
+    """Sidecars have changed."""
 
     def __init__(self, history: History, parent: QObject) -> None:
         super().__init__(parent)
@@ -87,6 +89,8 @@ class FileJobs(QObject):
             self._record(result.action, result.verb)
         if result.done and result.verb in (Verb.MOVE, Verb.TRASH):
             self.moved.emit()
+        elif result.done and result.verb in (Verb.KEYWORD, Verb.DATE, Verb.NAMES):
+            self.tagged.emit()
         self.finished.emit(result, can_undo)
 
 

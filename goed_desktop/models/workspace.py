@@ -64,6 +64,7 @@ class Workspace(QObject):
         hourly.start()
         self.files.moved.connect(self.results.expect_change)
         self.files.moved.connect(self.library.rescan)
+        self.files.tagged.connect(self.library.rescan)  # A network share would send no event.
         self.saved.changed.connect(self.results.leave_unnamed_gallery)
         for signal in (self.library.noticed, self.saved.noticed, self.files.noticed):
             signal.connect(self.noticed)

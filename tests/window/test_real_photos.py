@@ -70,7 +70,7 @@ def test_a_saved_search_for_kitchens_finds_the_ones_added_later(launch, labels, 
     )
     user = launch()
     searches = user.window.sidebar.searches
-    user.wait_until(lambda: searches.topLevelItem(0).text(1).endswith("new"))
+    user.wait_until(lambda: searches.topLevelItem(0).text(1).endswith("•"))
     assert searches.topLevelItem(0).text(0) == "Kitchen"
     searches.setFocus()
     user.press("Home", "Return")

@@ -69,6 +69,8 @@ def test_the_viewers_menu_is_for_its_photo_and_not_for_the_selection(user):
     ("shift", "days"), [(True, {"a": 3, "b": 1, "c": 1}), (False, {"a": 1, "b": 1, "c": 1})]
 )
 def test_dates_are_shifted_or_set_and_put_back(user, shift, days):
+    user.workspace.library._watcher.blockSignals(True)  # As on a share that sends no events.
+
     def dates():
         photos = user.results.tiles.photos
         moments = photos.date.astype("M8[s]").tolist()
