@@ -19,6 +19,9 @@ _DAY_GAP = 10
 _LOWEST = 42
 _TALLEST, _TALLEST_LAST = 1.8, 1.35
 """How much a row may grow to fill the width, and the last one."""
+_GROWTH = np.linspace(1, 2, 21)
+"""Of the rows of a few photos, which would leave the view half empty."""
+_FULL = 0.8
 
 
 def _none() -> Ints:
@@ -66,6 +69,18 @@ class Geometry:
         return cls(edges, starts, tops, heights, room, height, line, headings)
 
     @classmethod
+    def filling(
+        cls, edges: Floats, view: QSize, height: int, line: int | None, headings: Ints
+    ) -> Self:
+        """As `flowing`, but a few photos grow as little as fills the view, or else fill it best."""
+        usual = cls.flowing(edges, view.width(), height, line, headings)
+        if not usual.count or usual.tops[-1] >= view.height():
+            return usual
+        heights = np.rint(height * _GROWTH).astype(int).tolist()
+        pages = (cls.flowing(edges, view.width(), each, line, headings) for each in heights)
+        return max(pages, key=lambda page: min(page.cover(view), _FULL))
+
+    @classmethod
     def fitted(cls, edges: Floats, available: QSize) -> "Geometry":
         """The highest rows that show every tile at once."""
         room = available.width() - 2 * MARGIN
@@ -107,6 +122,12 @@ class Geometry:
     def page_height(self) -> int:
         is_last = self.line == self.count
         return self._bottom(len(self.tops) - 1) + GAP + LINE_HEIGHT * is_last
+
+    def cover(self, view: QSize) -> float:
+        """The share of the view that tiles cover, at the top of the page."""
+        seen = np.clip(view.height() - self.tops, 0, self.heights)
+        area = seen @ (self.heights * np.diff(self.edges[self.starts]))
+        return float(area) / max(1, view.width() * view.height())
 
     def rect(self, tile: int) -> QRect:
         if not self.count:

@@ -1,11 +1,9 @@
-"""The part of the grid that shows: layout, scrolling and painting."""
+"""The part of the grid that shows: what each tile, heading and the line look like."""
 
 from collections.abc import Callable
 
-import numpy as np
-from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+from PySide6.QtCore import QPoint, QRect, QSize
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
 
 from goed_desktop.base.text import clock_time, printable
 from goed_desktop.library.written.phrase import Highlight
@@ -13,33 +11,25 @@ from goed_desktop.models.library.thumbnails import Thumbnails
 from goed_desktop.search.display.tiles import Tiles
 from goed_desktop.search.query.query import Answer
 from goed_desktop.search.query.sample import Box, Sample
-from goed_desktop.views.grid import painting, steadiness
+from goed_desktop.views.grid import painting
 from goed_desktop.views.grid.frame_scrubber import FrameScrubber
-from goed_desktop.views.grid.geometry import GAP, LINE_HEIGHT, Geometry
-from goed_desktop.views.grid.selection import Selection
+from goed_desktop.views.grid.geometry import LINE_HEIGHT
 from goed_desktop.views.grid.speech import Described, Speech
+from goed_desktop.views.grid.tile_area import TileArea
 from goed_desktop.views.theme import colours
 
-_GROWTH = (1, 1.15, 1.3, 1.5)
-"""Of the rows of a few photos, which would leave the view half empty."""
 AnswerOf = Callable[[int], Answer | None]
 """The answer given to a hash."""
 
 
-class TileView(QAbstractScrollArea):
-    """With `asks`, the tiles are questions: they all fit in view, and have no selection."""
-
-    selection_changed = Signal()
-    tiles_shown = Signal()
-    is_square = False
-    """Whether all tiles are, whatever their photos' shapes."""
+class TileView(TileArea):
+    """Its owner says, through the functions that it sets, what each tile shows."""
 
     def __init__(
         self, thumbnails: Thumbnails, name: str, answer_of: AnswerOf, *, asks: bool = False
     ) -> None:
-        super().__init__()
-        self.asks, self.answer_of = asks, answer_of
-        self.tiles, self.selection, self.page = Tiles(), Selection(), Geometry()
+        super().__init__(asks=asks)
+        self._thumbnails, self.answer_of = thumbnails, answer_of
         self.message = ""
         """Shown while there are no tiles."""
         self.label_of: Callable[[int], str] = lambda tile: ""
@@ -53,33 +43,13 @@ class TileView(QAbstractScrollArea):
         """Whether every tile shows them, and not just the one under the pointer."""
         self.shows_yeses = True
         self.line_is_movable = False
-        self._thumbnails, self._wanted_width = thumbnails, 170
-        self._held: Tiles | None = None
-        """What indexing has brought while the pointer was on the photos."""
-        self._pointer: QPoint | None = None
         self._dragged_line: int | None = None
         self._keyboard_in_use = False
         self._frames = FrameScrubber()
         self._speech = Speech(self, self._described)
         self.setAccessibleName(name)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        if not asks:  # A bar that comes and goes would reflow the tiles.
-            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setAutoFillBackground(False)
         thumbnails.loaded.connect(self._show_arrivals)
-
-    def show_tiles(self, tiles: Tiles, *, from_top: bool = False) -> None:
-        if self._pointer and not from_top and steadiness.is_indexing_news(self.tiles, tiles):
-            self._held, self.tiles = tiles, steadiness.in_old_order(self.tiles, tiles)
-            self.redraw()
-        else:
-            self._adopt(tiles, from_top=from_top)
-
-    def catch_up(self) -> None:
-        """Show what was held back. The user has left the photos, or is scrolling anyway."""
-        if self._held is not None:
-            self._adopt(self._held, from_top=False)
 
     def prepare(self, tiles: Tiles) -> None:
         """Have the first picture of these ready, for when they are shown."""
@@ -87,13 +57,6 @@ class TileView(QAbstractScrollArea):
             size, ratio = self._page_for(tiles).rect(0).size(), self.devicePixelRatioF()
             row = int(tiles.rows[0])
             self._thumbnails.image(tiles.photos, row, size * ratio, painting.RADIUS * ratio)
-
-    def set_tile_width(self, width: int) -> None:
-        self._wanted_width = width
-        self._reflow()
-
-    def redraw(self) -> None:
-        self.viewport().update()
 
     def sample(self, tile: int) -> Sample:
         """A video's points at the frame on show."""
@@ -109,16 +72,6 @@ class TileView(QAbstractScrollArea):
 
     def name_of(self, tile: int) -> str:
         return printable(self.tiles.path(tile).name)
-
-    def tile_rect(self, tile: int) -> QRect:
-        """In the viewport's coordinates."""
-        return self.page.rect(tile).translated(0, -self.verticalScrollBar().value())
-
-    def reveal(self, rect: QRect) -> None:
-        bar = self.verticalScrollBar()
-        lowest = rect.bottom() + GAP - self.viewport().height()
-        bar.setValue(min(max(bar.value(), lowest), rect.top() - GAP))
-        self.redraw()
 
     def spot_at(self, point: QPoint) -> tuple[int | None, str | None]:
         """The tile under a point of the viewport, and its button there."""
@@ -137,19 +90,6 @@ class TileView(QAbstractScrollArea):
             (point.y() - frame.y()) / frame.height(),
         )
         return min(max(across, 0), 1), min(max(down, 0), 1)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(140, 96)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._reflow()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self.catch_up()
-        super().wheelEvent(event)
-
-    def scrollContentsBy(self, dx: int, dy: int) -> None:
-        self.redraw()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, top, view = colours(), self.verticalScrollBar().value(), self.viewport().rect()
@@ -180,10 +120,6 @@ class TileView(QAbstractScrollArea):
                 lit = self._pointer is not None and self._is_on_line(self._pointer)
                 text = "Drag to move the line" if lit else f"Less likely from here{self.line_title}"
                 painting.paint_line(painter, line, text, theme, lit=lit)
-
-    def _in_view(self) -> range:
-        top = self.verticalScrollBar().value()
-        return self.page.between(top, top + self.viewport().height())
 
     def _described(self) -> tuple[Described, int]:
         if not len(self.tiles):
@@ -255,52 +191,5 @@ class TileView(QAbstractScrollArea):
         files = self.tiles.files_in(tile) if len(self.tiles.covers) else 1
         return None if files == 1 else str(min(files, 999))
 
-    def _on_page(self, point: QPoint) -> QPoint:
-        return point + QPoint(0, self.verticalScrollBar().value())
-
     def _is_on_line(self, point: QPoint) -> bool:
         return self.line_is_movable and self.page.line_rect().contains(self._on_page(point))
-
-    def _adopt(self, tiles: Tiles, *, from_top: bool) -> None:
-        old, before, shown, bar = self.tiles, self.page, self._in_view(), self.verticalScrollBar()
-        self.tiles, self._held, top = tiles, None, 0 if from_top else bar.value()
-        self.selection = Selection(len(tiles)) if from_top else self.selection.carried(old, tiles)
-        self._lay_out()
-        if top and len(tiles) and not tiles.outcome:  # In a ranking, it is the place that counts.
-            top += steadiness.shift(old, before, tiles, self.page, shown)
-        bar.setValue(top)
-        self.tiles_shown.emit()
-        self.selection_changed.emit()
-
-    def _reflow(self) -> None:
-        """Lay out again, keeping the first photo in view where it is."""
-        bar, before = self.verticalScrollBar(), self.page
-        top, first = bar.value(), before.nearest(QPoint(0, bar.value()))
-        self._lay_out()
-        if top and first >= 0:
-            cut = min(top - before.rect(first).top(), self.page.rect(first).height() - 1)
-            bar.setValue(self.page.rect(first).top() + cut)
-
-    def _page_for(self, tiles: Tiles) -> Geometry:
-        size, width = self.viewport().size(), self._wanted_width
-        edges = np.arange(len(tiles) + 1.0) if self.is_square else tiles.edges
-        if self.asks:
-            return Geometry.fitted(edges, size)
-        # A ranking is for judging many photos at a glance, so its rows are lower.
-        height = round(width * (0.8 if self.is_square else 0.75 if tiles.line is None else 0.6))
-        for growth in _GROWTH if tiles.timeline.end and not self.is_square else _GROWTH[:1]:
-            page = Geometry.flowing(
-                edges, size.width(), round(height * growth), tiles.line, tiles.timeline.starts
-            )
-            if page.page_height > 0.9 * size.height():
-                break
-        return page
-
-    def _lay_out(self) -> None:
-        self.page, size = self._page_for(self.tiles), self.viewport().size()
-        bar = self.verticalScrollBar()
-        bar.setRange(0, max(0, self.page.page_height - size.height()))
-        bar.setEnabled(bar.maximum() > 0)
-        bar.setPageStep(size.height())
-        bar.setSingleStep(max(20, self.page.pitch // 4))
-        self.redraw()

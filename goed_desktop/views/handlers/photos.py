@@ -71,7 +71,7 @@ class PhotoHandlers(QObject):
                 ),
                 "stack": self._with_current(lambda tile: self.grid.stack_toggled.emit(tile)),
                 "around": self._with_current(
-                    lambda tile: results.show_around(self.grid.tiles.path(tile))
+                    lambda tile: results.grid.show_around(self.grid.tiles.path(tile))
                 ),
                 "near": self._with_current(self._narrow_to_place),
                 "toggle_selected": self._with_current(lambda tile: self.grid.toggle_selected(tile)),

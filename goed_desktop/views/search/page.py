@@ -55,7 +55,7 @@ class SearchPage(QWidget):
         is_searching = not (workspace.search.query.is_empty or workspace.results.is_gallery)
         had_focus = self.isAncestorOf(self.window().focusWidget())
         bar.setVisible(is_searching)
-        self.results.skips_yeses = bar.is_open
+        self.results.grid.skips_yeses = bar.is_open
         if (is_asking := is_searching and bar.is_open) == bar.grid.isHidden():
             bar.grid.setVisible(is_asking)
             if had_focus:
