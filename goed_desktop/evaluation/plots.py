@@ -16,6 +16,8 @@ from goed_desktop.evaluation.pool_map import PoolMap
 from goed_desktop.evaluation.report import COLOURS, Report
 
 MARKERS = "os^Dvp"
+DASHES = "-", "--", "-.", ":"
+"""Where two methods do equally well, the first shows through the second."""
 
 
 def draw_quality(
@@ -135,8 +137,8 @@ def curves(
     """One line and band for each row of `means`, which are shares."""
     lines = []
     rows = zip(np.broadcast_to(x, means.shape), means, margins, cycle(COLOURS), cycle(MARKERS))
-    for across, mean, margin, colour, marker in rows:
-        lines += axes.plot(across, mean, color=colour, marker=marker, markersize=4)
+    for (across, mean, margin, colour, marker), dashes in zip(rows, cycle(DASHES)):
+        lines += axes.plot(across, mean, color=colour, marker=marker, markersize=4, ls=dashes)
         low, high = np.clip([mean - margin, mean + margin], 0, 1)
         axes.fill_between(across, low, high, color=colour, alpha=0.15, linewidth=0)
     _legend(axes, lines, labels)

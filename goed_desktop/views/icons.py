@@ -7,6 +7,8 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 _ON_ANY_THEME = "#808793"
+_OPACITIES = {QIcon.Mode.Normal: 1, QIcon.Mode.Selected: 1, QIcon.Mode.Disabled: 0.4}
+"""Qt's own disabled icon is lighter, which stands out on a dark page."""
 _PATHS = {
     "yes": "M5 12.5l5 5 9-10",
     "no": "M6.5 6.5l11 11M17.5 6.5l-11 11",
@@ -60,12 +62,13 @@ def symbol(
 def icon(name: str, colour: str = _ON_ANY_THEME, *, filled: bool = False) -> QIcon:
     drawn = QIcon()
     for side in (16, 24, 32, 48):
-        pixmap = QPixmap(side, side)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            symbol(name, colour, filled=filled).render(painter)
-        drawn.addPixmap(pixmap)
-        drawn.addPixmap(pixmap, QIcon.Mode.Selected)
+        for mode, opacity in _OPACITIES.items():
+            pixmap = QPixmap(side, side)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                painter.setOpacity(opacity)
+                symbol(name, colour, filled=filled).render(painter)
+            drawn.addPixmap(pixmap, mode)
     return drawn
 
 

@@ -200,6 +200,7 @@ class MainWindow(QMainWindow):
             self._pages.addWidget(self.clean_up)
         self._pages.setCurrentWidget(self._current_page())
         self.query_bar.show_settings(not index)  # Each column of Compare has its own.
+        self.refine_bar.set_beside_results(self._current_page() in (self.page, self.compare))
         self._show_sidebar()
         self._focus_page()
 

@@ -26,7 +26,7 @@ _KEY = Qt.ItemDataRole.UserRole
 
 
 class _Figures(QStyledItemDelegate):
-    """Faint in the theme of the moment, unless an item has a colour of its own."""
+    """Faint in the theme of the moment."""
 
     def initStyleOption(
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex

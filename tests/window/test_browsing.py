@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from goed_desktop.search.display.results import browse
 from goed_desktop.search.display.tiles import Sort
@@ -89,3 +89,10 @@ def test_photos_that_join_above_leave_those_in_view_where_they_are(launch, album
     grid.verticalScrollBar().setValue(grid.page.rect(6).top() - 50)
     grid.show_tiles(every)
     assert grid.tile_rect(12).top() == 50
+
+
+def test_the_narrowest_sidebar_shows_its_headings_whole(user):
+    sidebar = user.window.sidebar
+    sidebar.parentWidget().setSizes([1, 2000])
+    headings = [each for each in sidebar.findChildren(QLabel) if each.property("role") == "section"]
+    assert [each.width() >= each.sizeHint().width() for each in headings] == [True, True]

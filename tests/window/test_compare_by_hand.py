@@ -184,7 +184,7 @@ def test_a_reason_gives_the_rank_that_the_results_show(compare):
         compare.column_grids, compare.questions(), compare.results(), strict=True
     ):
         compare.point_at(grids.questions, 4)
-        assert grids.reason.text().startswith(f"Ranked #{order.index(asked[4]) + 1} then.")
+        assert grids.reason.text().startswith(f"Was #{order.index(asked[4]) + 1} when picked.")
 
 
 def test_pointing_at_a_photo_shows_its_rank_in_every_column(user, compare):

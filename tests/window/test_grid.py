@@ -1,9 +1,10 @@
 from itertools import combinations
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QPoint, QRect, QSize
 
 from goed_desktop.search.corpus.corpus import Corpus
 from goed_desktop.search.display.tiles import Tiles
@@ -57,6 +58,19 @@ def test_days_of_any_length_fill_every_row_but_the_last(shapes, starts):
     headings = np.array(sorted(n for n in starts | {0} if n < len(shapes)))
     page = Geometry.flowing(edges(np.minimum(shapes, 1.5)), 1600, 130, None, headings)
     assert all(page.rect(stop - 1).right() >= 1585 for stop in page.starts[1:-1])
+
+
+@pytest.mark.parametrize("count", range(10, 25))
+def test_a_few_photos_fill_three_quarters_of_the_view(count):
+    shapes, view = np.random.default_rng(count).choice([0.75, 4 / 3, 1.5], count), QSize(1035, 550)
+    page = Geometry.filling(edges(shapes), view, 162, None, np.arange(0, count, 3))
+    seen = [page.rect(tile) & QRect(QPoint(), view) for tile in range(count)]
+    assert sum(each.width() * each.height() for each in seen) >= 0.75 * 1035 * 550
+
+
+def test_many_photos_keep_the_size_that_was_asked_for():
+    page = Geometry.filling(edges([1.5] * 99), QSize(1035, 550), 80, None, np.arange(99))
+    assert page.height == 80
 
 
 def test_a_tile_that_joins_far_down_moves_nothing_above():

@@ -55,7 +55,8 @@ def test_the_buttons_say_what_they_will_do(user, album):
     assert bar.main.text() == "Next questions" and not bar.all.isVisible()
 
 
-def test_the_main_button_alone_finds_keeps_and_exports_a_set(launch, tmp_path):
+def test_the_main_button_alone_finds_keeps_and_exports_a_set(launch, tmp_path, monkeypatch):
+    monkeypatch.setattr("goed_desktop.actions.open_photo", (opened := []).append)
     album = make_album(tmp_path / "many", 30)
     user = launch(album, questions=False)
     user.search_like(album / "boats" / "00.jpg")
@@ -69,6 +70,8 @@ def test_the_main_button_alone_finds_keeps_and_exports_a_set(launch, tmp_path):
     user.accept(out)
     copied = {path.read_bytes() for path in out.iterdir()}
     assert copied == {path.read_bytes() for path in (album / "boats").iterdir()}
+    user.push("Open the folder")
+    assert opened == [out]
     user.push("Check a few more")
     assert user.questions.isVisible()
 

@@ -75,6 +75,14 @@ def test_one_click_changes_the_words_and_keeps_the_marks(boats, entered):
     assert stored(boats)["Boats"] == ("blue triangles", 10)
 
 
+def test_the_offers_after_enter_stay_with_the_results(boats):
+    boats.search_for("dark")
+    boats.command("show_albums")
+    assert not boats.window.refine_bar.isVisible()
+    boats.command("show_search")
+    assert boats.window.refine_bar.isVisible()
+
+
 @pytest.mark.parametrize("entered", [False, True])
 def test_one_click_searches_within_the_matches(launch, boats, entered):
     matches = set(boats.matches())

@@ -50,7 +50,7 @@ def merits_of_copies(photos: Photos, members: Sequence[Member]) -> list[Merit]:
         ("Has the most details", "Has fewer details"): lambda m: len(m.extras) + bool(m.stills),
         ("Has to stay anyway", _SAME): lambda m: bool(m.fixed),
         ("Not a backup", "In a backup folder"): lambda m: -len(BACKUP.findall(m.path)),
-        ("Its name or folder says the most", "Its name and folder say less"): (
+        ("Has the most descriptive name or folder", "Has a less descriptive name and folder"): (
             lambda m: len((m.name_says | m.folder_says) - common)
         ),
         ("In its proper place", "In a folder such as Downloads"): (

@@ -21,7 +21,7 @@ def reasons_for(results: Results) -> dict[int, str]:
         return {}
     hashes, reasons = outcome.corpus.photos.hash[rows].tolist(), _reasons(results, outcome, rows)
     return {
-        hash: f"Ranked #{rank:,} then. {reason}".strip()
+        hash: f"Was #{rank:,} when picked. {reason}".strip()
         for hash, rank, reason in zip(hashes, results.ranks[rows], reasons, strict=True)
     }
 

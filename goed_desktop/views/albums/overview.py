@@ -16,8 +16,8 @@ from goed_desktop.views.widgets import STRETCH, ElidedLabel, action_button, colu
 
 _CARD_WIDTH, _GAP = 196, 8
 _INVITATION = (
-    "Name a few albums, say where some photos belong, and review how the rest are sorted. "
-    "Any search that you save is an album too."
+    "Search for something, and press Save as album.\n"
+    "Or press Sort into albums to fill several at once, by saying where a few photos belong."
 )
 
 
@@ -79,19 +79,15 @@ class Overview(QScrollArea):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._workspace, self.suggestions = workspace, SuggestionsModel(workspace)
         self.albums, self.trips, self.subjects = (Shelf(workspace.thumbnails) for _ in range(3))
-        self._invitation = label(_INVITATION, "hint", wrap=True)
+        self._invitation = _invitation()
         self._export = action_button(commands["export_albums"], "Export all…")
         self._sort = action_button(commands["sort_into_albums"], "Sort into albums…", "primary")
         self._trips_heading, self._subjects_heading = _heading("Trips"), _heading("Subjects")
         top = row(label("Albums", "title"), STRETCH, self._export, self._sort, margins=(4, 0, 4, 0))
-        self._invitation.setIndent(4)
         suggested = self._trips_heading, self.trips, self._subjects_heading, self.subjects
         self.setWidget(page := QWidget())
-        page.setLayout(
-            column(
-                top, self._invitation, self.albums, *suggested, STRETCH, margins=(20, 14, 10, 10)
-            )
-        )
+        parts = top, self._invitation, self.albums, *suggested, STRETCH
+        page.setLayout(column(*parts, margins=(20, 14, 10, 10), grow=self._invitation))
         albums, found = workspace.albums, self.suggestions
         self.albums.chosen.connect(self._open)
         self.albums.menu_wanted.connect(
@@ -145,6 +141,15 @@ class Overview(QScrollArea):
                 if is_awaited
                 else "Found in your photos. Click one to look at it and save it."
             )
+
+
+def _invitation() -> QWidget:
+    made = QWidget()
+    lines = label("No albums yet", "heading"), label(_INVITATION, "hint", wrap=True)
+    for line in lines:
+        line.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+    made.setLayout(column(STRETCH, *lines, STRETCH, margins=(0, 10, 0, 10)))
+    return made
 
 
 def _heading(title: str) -> QWidget:

@@ -98,7 +98,7 @@ class SortDialog(QDialog):
         words = FEATURES["words"]
         self._must_download = not (workspace.library.has_words or words.is_ready())
         cost = f" (a download of {megabytes(words.download_bytes)} from huggingface.co, once)"
-        self.by_name = QCheckBox(f"Look for what the names say{cost * self._must_download}")
+        self.by_name = QCheckBox(f"Guess from the albums’ names{cost * self._must_download}")
         self.by_name.setChecked(True)
         heading, advice = label("Sort into albums", "heading"), label(_ADVICE, "hint", wrap=True)
         body = heading, advice, form(("Sort", self.photos)), column(*self.rows, gap=4), self.by_name

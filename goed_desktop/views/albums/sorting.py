@@ -41,8 +41,8 @@ class SortingPanel(QWidget):
         self.filmstrip = Filmstrip(thumbnails, model)
         self.choices = [AlbumChoice(thumbnails, digit) for digit in range(1, MOST_ALBUMS + 1)]
         self.hint = ElidedLabel("hint")
-        self.none = button("None (0)", partial(model.answer, ()), name="None of these (0)")
-        self.unsure = button("Not sure (U)", partial(model.answer, None))
+        self.none = button("None of them", partial(model.answer, ()), name="None of them (0)")
+        self.unsure = button("Not sure", partial(model.answer, None), name="Not sure (U)")
         self.next = button("Next photo", self._next, "primary", name="Next photo (Enter)")
         self.done = button("Review", self.finished.emit, name="Stop, and review the albums (Esc)")
         self.heading = label(role="heading")
@@ -134,7 +134,7 @@ class SortingPanel(QWidget):
     def _advice(self) -> str:
         model, library = self.model, self._workspace.library
         if not (answers := model.answers):
-            advice = "Press the digit of each album that fits, then Enter."
+            advice = "Click each album that fits, or press its digit. Enter goes on, and 0 is none."
         else:
             advice = counted(answers, "answer")
         if library.complete and library.status.lacks("words"):

@@ -100,8 +100,9 @@ class ColumnGrids:
             text = f"Guesses {counted(shown.outcome.matches, 'match', 'matches')}"
             lone = 0 if shown.lone is None else int(shown.lone.sum())
             text += f", {lone:,} only here" if lone else ""
-            if self._shows_differences and len(shown.tiles):
-                text += ". It favours:"
+            titles = titles_of(self._columns_model.columns)
+            if self._shows_differences and len(shown.tiles) and len(titles) == 2:  # Else no room.
+                text += f". Ranks these higher than {titles[1 - self._place]} does:"
         self.summary.setText(text)
         self.results.redraw()
 

@@ -31,7 +31,7 @@ class FilterDialog(QDialog):
         select(self.only, scope.only)
         self.distance = choice("Distance", DISTANCES)
         select(self.distance, scope.near[2] if scope.near else 1.0)
-        how = "Right-click a photo and choose Only Photos Taken Near This."
+        how = "Pick one under Places in the sidebar, or type it in the search box."
         where = (label("Within"), self.distance) if scope.near else (label(how, "hint"),)
         framed(
             self,

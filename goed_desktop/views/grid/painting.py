@@ -1,4 +1,4 @@
-"""How a tile, the cut-off line and an empty grid state."""
+"""How a tile, the cut-off line and an empty grid are painted."""
 
 from dataclasses import dataclass
 
@@ -19,8 +19,8 @@ RADIUS = 4
 SIMILAR, STACK, HEART = "search", "stack", "heart"
 ANSWERS = {"yes": Answer.YES, "no": Answer.NO, "unsure": Answer.UNSURE}
 _SHADE = QColor(15, 17, 22, 175)
-_SMALL = 100
-"""A narrower tile has smaller badges."""
+_LOW, _NARROW, _LETTER = 80, 50, 5
+"""A lower tile has smaller badges, as has one too narrow for its label."""
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
@@ -101,7 +101,10 @@ def paint_tile(painter: QPainter, rect: QRect, state: TileState, colours: Colour
         _outline(painter, rect, colours.accent, 4, 1)
     if state.focused:
         _outline(painter, rect, colours.accent if not state.selected else colours.text, 2, -1)
-    badge_side, inset = (15, 3) if rect.width() < _SMALL else (20, 5)
+    text = "Offline" if state.offline else state.label
+    letters = max(len(text), len(state.length or ""))
+    is_small = rect.height() < _LOW or rect.width() < _NARROW + _LETTER * letters
+    badge_side, inset = (15, 3) if is_small else (20, 5)
     if answer:
         side = badge_side + 2
         disc = QRect(rect.right() - inset - side, rect.top() + inset + 1, side, side)
@@ -114,7 +117,7 @@ def paint_tile(painter: QPainter, rect: QRect, state: TileState, colours: Colour
         symbol(STACK, "white").render(painter, _square(badge.topLeft() + QPoint(13, 10), 14))
         painter.drawText(badge.adjusted(18, 0, -2, 0), _CENTRED, state.stack or "−")
         corner += QPoint(0, 24)
-    if text := "Offline" if state.offline else state.label:
+    if text:
         painter.save()
         font = painter.font()
         font.setPixelSize(badge_side * 2 // 3)

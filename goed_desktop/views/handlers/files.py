@@ -1,5 +1,6 @@
 """Commands that copy, move, trash, list or tag files."""
 
+import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 from goed_desktop import actions
 from goed_desktop.actions import ActionResult, Preview, Runner
 from goed_desktop.actions.names import named_among, write_names
+from goed_desktop.actions.result import Verb
 from goed_desktop.base.errors import UserError
 from goed_desktop.base.progress import Progress
 from goed_desktop.base.text import counted, printable
@@ -202,6 +204,10 @@ class FileHandlers:
             self._say_failed(result.summary(), result.failed)
         elif can_undo:
             self._toast.say(result.summary(), "Undo", self._workspace.history.undoer())
+        elif result.done and result.verb in (Verb.COPY, Verb.LINK):
+            folder = Path(os.path.commonpath([made.parent for _, made in result.done]))
+            show = partial(actions.open_photo, folder)
+            self._toast.say(result.summary(), "Open the folder", show, brief=not result.cancelled)
         else:
             self._toast.say(result.summary(), brief=not result.cancelled)
 

@@ -55,7 +55,7 @@ class PhotoHandlers(QObject):
         super().__init__(window)
         self._window, self._workspace, self._commands = window, workspace, commands
         self._results, self._toast = results, toast
-        self.grid = results.grid
+        self.grid: PhotoGrid = results.grid
         self.files = FileHandlers(window, workspace, commands, toast, self.selected, self.target)
         self.album_menu = AlbumMenu(workspace, self._chosen, window)
         self._typing = Typing(commands, self._takes_no_answers, self)

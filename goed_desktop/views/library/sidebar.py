@@ -30,5 +30,4 @@ class Sidebar(QFrame):
         layout.setStretchFactor(self.folders, 3)
         layout.setStretchFactor(self.searches, 2)
         self.setLayout(layout)
-        self.setMinimumWidth(170)
         self.searches.show_entries()

@@ -186,6 +186,6 @@ class PersonPanel(QWidget):
         main = self._save if is_typing else self._check if self._model.has_doubts else self._photos
         for each in (self._check, self._photos):
             set_role(each, "primary" if each is main else "")
-        advice = "Press ✕ on a face that is someone else.", "A name in use merges the two."
+        advice = "Press ✕ on a face that is someone else.", "Named already? Use the same name."
         self.hint.setText(advice[is_typing])
         self.grid.redraw()

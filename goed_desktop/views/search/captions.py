@@ -38,7 +38,7 @@ def heading_and_hint(workspace: Workspace) -> tuple[str, str]:
         if chips_of(query.scope):
             is_whole = (photos.has_facts | photos.offline).all()
             is_guessed = query.scope.goes_by_faces
-            known = "Some faces may be wrong." if is_guessed else "Every one that fits."
+            known = "Some faces may be wrong." if is_guessed else "These are all that fit."
             hint = known if is_whole else "More may come as photos are read."
         return photos.counted(results.tiles.rows), unread or hint
     if not (outcome := results.outcome):

@@ -54,7 +54,9 @@ class SearchPage(QWidget):
         workspace, bar = self._workspace, self.questions
         is_searching = not (workspace.search.query.is_empty or workspace.results.is_gallery)
         had_focus = self.isAncestorOf(self.window().focusWidget())
-        bar.setVisible(is_searching)
+        results = workspace.results.results
+        is_waiting = results.waiting_for_words and not results.outcome  # Nothing to improve yet.
+        bar.setVisible(is_searching and (bar.is_open or not is_waiting))
         self.results.grid.skips_yeses = bar.is_open
         if (is_asking := is_searching and bar.is_open) == bar.grid.isHidden():
             bar.grid.setVisible(is_asking)

@@ -117,8 +117,9 @@ class QuestionBar(QFrame):
             )
             photos = counted(len(self._results.matches), "photo")
             if self._search.name:
-                hint = "The album is saved. Its photos stay where they are."
-                return _Step(verdict, hint, "Copy to a folder…", commands["copy_to"])
+                return _Step(
+                    verdict, "The album is saved.", "Copy to a folder…", commands["copy_to"]
+                )
             return _Step(verdict, "", f"Save {photos} as an album…", commands["save"])
         if not self.is_open:
             hint = "Say yes or no to a few photos, and the search learns what you mean."

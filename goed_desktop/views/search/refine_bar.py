@@ -37,6 +37,7 @@ class RefineBar(QWidget):
         self._meanings, self._pick = row(gap=6), bar.words.pick
         offers = self._hint, self._meanings, self._within, self._reword
         self.setLayout(row(*offers, STRETCH, margins=(6, 4, 0, 0)))
+        self._is_beside_results = True
         self._box.other_meanings.connect(self._show_meanings)
         commands.handle({"within": partial(bar.enter, self._box.search_within)})
         commands.handle({"reword": partial(bar.enter, self._box.reword)})
@@ -44,6 +45,11 @@ class RefineBar(QWidget):
         self._box.understood.connect(toast.hide)
         self._box.needs_model.connect(self._offer_download)
         self._show_offer(False)
+
+    def set_beside_results(self, is_beside: bool) -> None:
+        """What it offers after Enter is about the results, so other pages do without it."""
+        self._is_beside_results = is_beside
+        self._show_offer(self._entered)
 
     def _show_offer(self, entered: bool) -> None:
         earlier, self._entered = self._box.earlier, entered
@@ -64,7 +70,9 @@ class RefineBar(QWidget):
             self._hint.setText("Or show only photos:")
             self._within.hide()
         self._reword.setVisible(bool(earlier))
-        self.setVisible(bool(earlier or self._meanings.count()))
+        is_typing = bool(earlier) and not entered
+        has_offers = bool(earlier or self._meanings.count())
+        self.setVisible(is_typing or (has_offers and self._is_beside_results))
 
     def _show_meanings(self, offers: list[Suggestion]) -> None:
         empty(self._meanings)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QDateTime, QSize, Qt
 from PySide6.QtGui import (
-    QColor,
     QDragEnterEvent,
     QDragLeaveEvent,
     QDragMoveEvent,
@@ -24,7 +23,6 @@ from goed_desktop.views.commands import Commands, Handlers
 from goed_desktop.views.dialogs.simple import ask_text, choose_target
 from goed_desktop.views.icons import padded_icon
 from goed_desktop.views.name_list import NameList
-from goed_desktop.views.theme import colours
 from goed_desktop.views.toast import Toast
 from goed_desktop.views.widgets import label
 
@@ -132,7 +130,9 @@ class SearchList(NameList):
                 waiting = album.waiting
                 item.setText(1, f"{count} •" if waiting else count)
                 item.setToolTip(1, count_of(album) + f", and {waiting:,} suggested" * bool(waiting))
-                item.setForeground(1, QColor(colours().accent if waiting else colours().faint))
+                font = self.font()
+                font.setBold(bool(waiting))
+                item.setFont(1, font)
 
     def _menu_of(self, key: int, name: str) -> list[Handlers]:
         keep = {
