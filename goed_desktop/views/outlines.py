@@ -13,6 +13,8 @@ from goed_desktop.search.query.sample import Box
 
 POINTED, HOVERED = "#5be39a", "#8fbcff"
 """Bright enough for any photo, in either theme."""
+_MOST = 0.7
+"""A shape around more of the photo points at nothing."""
 _SIDE = 96
 _SHADE = QColor(10, 12, 16, 140)
 
@@ -49,7 +51,10 @@ def _stroke(painter: QPainter, path: QPainterPath, colour: str) -> None:
 
 @lru_cache(maxsize=64)
 def _shape(cells: bytes) -> QPainterPath:
-    """Around the largest patch of cells and any close to it, with no holes; in a unit square."""
+    """The convex hull of the largest patch of cells and any close to it, in a unit square.
+
+    The patch's own edge can wind through the whole photo, and then looks like a scribble.
+    """
     from contourpy import contour_generator
 
     image = Image.frombytes("L", (GRID, GRID), cells).point(lambda cell: 255 * cell)
@@ -60,7 +65,10 @@ def _shape(cells: bytes) -> QPainterPath:
     path = QPainterPath()
     if blurred.any():
         largest = max(map(np.asarray, lines), key=_area)
-        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in largest.tolist()]))
+        angles = np.radians(np.arange(0, 361, 2) % 360)
+        hull = largest[(largest @ [np.cos(angles), np.sin(angles)]).argmax(axis=0)]
+        if _area(hull) < _MOST:
+            path.addPolygon(QPolygonF([QPointF(x, y) for x, y in hull.tolist()]))
     return path
 
 

@@ -86,6 +86,7 @@ def test_changes_are_noticed_while_open_and_marks_follow(user, album):
         )
 
     user.wait_until(is_current)
+    user.settle()  # Marks learn their new paths once indexing has ended.
     assert {(m.sample.path, m.answer) for m in user.query.marks.values()} == {
         (moved, Answer.NO),
         (edited, Answer.YES),

@@ -1,5 +1,6 @@
 """The bar above the results, whose one main button leads from a search to an export."""
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
@@ -74,6 +75,16 @@ def test_the_main_button_alone_finds_keeps_and_exports_a_set(launch, tmp_path, m
     assert opened == [out]
     user.push("Check a few more")
     assert user.questions.isVisible()
+
+
+def test_matches_that_are_all_yeses_stay_in_view(user, album):
+    user.results.set_tile_width(400)
+    user.search_like(album / "boats" / "00.jpg")
+    boats = [n for n, path in enumerate(user.paths(user.results)) if path.parent.name == "boats"]
+    user.results.mark(np.array(boats), Answer.YES)
+    user.command("update")
+    assert user.results.tiles.line == len(boats) and user.questions.isVisible()
+    assert user.results.verticalScrollBar().value() == 0
 
 
 def test_a_yes_while_browsing_only_selects(user):

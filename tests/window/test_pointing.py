@@ -1,16 +1,19 @@
 """Outlines, pointing at a thing, and what the window says between rounds."""
 
+import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QHelpEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QHelpEvent, QImage, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from goed_desktop.arrays.parts import GRID
 from goed_desktop.retrieval.auto.cut_off import Estimate
 from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.query.query import Answer
 from goed_desktop.views.grid.painting import photo_frame
+from goed_desktop.views.outlines import paint_outline
 from tests.pictures import make_album, picture
 from tests.window.driver import LEFT, NO_KEYS
 
@@ -52,6 +55,15 @@ def test_one_click_on_a_thing_finds_more_and_the_outline_shows_why(launch, halve
     plain = grid.viewport().grab().toImage().pixelColor(elsewhere).lightness()
     QTest.mouseMove(grid.viewport(), elsewhere)
     assert grid.viewport().grab().toImage().pixelColor(elsewhere).lightness() < 0.8 * plain
+
+
+def test_a_winding_part_is_shown_as_one_plain_shape():
+    cells = np.zeros((GRID, GRID), bool)
+    cells[3:-3, 3:5] = cells[3:-3, -5:-3] = cells[-5:-3, 3:-3] = True  # A horseshoe.
+    (image := QImage(100, 100, QImage.Format.Format_RGB32)).fill("white")
+    with QPainter(image) as painter:
+        paint_outline(painter, QRectF(image.rect()), cells)
+    assert image.pixelColor(50, 35).lightness() == 255 > image.pixelColor(1, 1).lightness()
 
 
 def test_a_yes_can_point_and_still_does_after_a_restart(launch, user, album):

@@ -61,12 +61,12 @@ def heading_and_hint(workspace: Workspace) -> tuple[str, str]:
         return "Best photos first", hint or "Drag the line to where the good ones end." * (
             not matches
         )
-    hint = _joined(hint, still_hidden(outcome))
     least, most = map(_rounded, likely)
     if likely[0] == likely[1] == matches:
-        return count, hint
+        return count, _joined(hint, still_hidden(outcome))
     if outcome.settled or least == most:
-        return f"About {count}", hint
+        return f"About {count}", _joined(hint, still_hidden(outcome))
+    # Beside a wide range, a small number of hidden matches would read as a contradiction.
     return f"Probably {least:,} to {counted(most, 'match', 'matches')}", hint
 
 

@@ -127,9 +127,9 @@ class ResultsGrid(PhotoGrid):
         self.select(np.isin(self.tiles.rows, self._model.matches, kind="table"))
 
     def _skip_yeses(self) -> None:
-        """Start at the first photo that the user has not marked."""
+        """Start at the first match that the user has not marked, if there is one."""
         tiles = self.tiles
         first = next((t for t in range(len(tiles)) if not self.answer_of(tiles.hash(t))), 0)
-        if first >= self.page.columns:
+        if self.page.columns <= first < (tiles.line or 0):
             self.selection.current = first
             self.verticalScrollBar().setValue(self.page.rect(first).top() - GAP)

@@ -52,7 +52,7 @@ class RegionLayer(QGraphicsObject):
 
     def show_photo(self, tall: float, matched: Mask | None, *, is_still: bool) -> None:
         self._click.stop()
-        self._is_still = is_still
+        self._is_still, self._pointer = is_still, None  # What matched shows until it moves.
         self.prepareGeometryChange()
         self._frame, self.matched, self._regions = QRectF(0, 0, 1, tall), matched, self._regions[:0]
 
@@ -81,7 +81,7 @@ class RegionLayer(QGraphicsObject):
         if self.pointed:
             paint_outline(painter, self._frame, self._region_at(*self.pointed[:2]), POINTED)
             paint_pointer(painter, self._frame, self.pointed, 0.012)
-        elif self.matched is not None:
+        elif self.matched is not None and not self._pointer:  # Two shapes would cross.
             paint_outline(painter, self._frame, self.matched, "white")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
