@@ -1,6 +1,7 @@
 """Indexing speed and memory as whole processes, beside rclip's in the same run.
 
-Needs Linux or macOS.
+The part `features` runs three commands on one cache, `whole` indexes all that the window would in
+one command, and `heic` has no peer. Needs Linux or macOS.
 """
 
 import os
@@ -13,19 +14,26 @@ from typing import NamedTuple
 
 from benchmarks.harness import (
     COUNT,
+    ROOT,
     sized,
 )
 from benchmarks.meters import Usage, run_command
 from goed_desktop.library.cache.estimates import SAMPLE
 
 PREPARE = """
+import pathlib, sys
+from benchmarks.people.pasted import use_models
 from goed_desktop.library.features import FEATURES
-for feature in FEATURES.values():
-    feature.prepare()
+from goed_desktop.vision.ocr.networks import MODEL
+for each in *FEATURES.values(), MODEL:
+    each.prepare()
+use_models(pathlib.Path(sys.argv[1]))
 """
 
-TARGETS = {"visual": 2.5, "visual, then search --text --quick": 2, "visual and words": 1}
+TARGETS = {"visual": 2.5, "visual, then search --text --quick": 2, "visual and words": 1.25}
 """Times rclip's speed, from an empty cache."""
+
+WHOLE, WHOLE_TARGET = "visual,words,text,faces", 0.5
 
 HEIC_ROLLS = {"with a thumbnail": ("rotated.heic", 25), "without a thumbnail": ("phone.HEIC", 50)}
 """The file to copy, and by how much its roll is shorter than the JPEG one.
@@ -33,12 +41,15 @@ HEIC_ROLLS = {"with a thumbnail": ("rotated.heic", 25), "without a thumbnail": (
 They have no peer: on Linux, rclip passes over HEIC files.
 """
 
+PARTS = "features", "whole", "heic"
 OPTIONS = {
     "--rclip-python": {"type": Path, "help": "a Python 3.12 with rclip==4.0.8 and onnx"},
     "--photos": {"type": int, "default": sized(5000, 2)},
+    "--originals": {"type": Path, "help": "a folder of JPEGs to copy, in place of `camera`"},
 }
 PRINTS = (
     rf"visual and words, JPEG: .* {COUNT} ms of CPU a photo, peak {COUNT} MB",
+    rf"{WHOLE}, JPEG: .* {COUNT} ms of CPU a photo",
     r"visual, HEIC",
 )
 
@@ -65,26 +76,29 @@ class Figure(NamedTuple):
         return line + (f", peak {self.megabytes:.0f} MB" if self.megabytes else "")
 
 
-def measure(options) -> list[Figure]:
+def measure(options) -> Iterator[Figure]:
     rclip_python, photos = options.rclip_python, options.photos
     bench = options.source.parent / "bench"
     # Models are made ready in another process: a timed one would inherit this one's peak memory.
-    subprocess.run([sys.executable, "-c", PREPARE], check=True)
-    figures = []
+    subprocess.run([sys.executable, "-c", PREPARE, options.source], check=True, cwd=ROOT)
     with tempfile.TemporaryDirectory() as scratch:
-        roll = camera_roll(options, Path(scratch, "JPEG"), photos)
+        roll = camera_roll(options, Path(scratch, "JPEG"), photos, options.originals)
         os.sync()  # Or writing them out would slow whichever runs first.
         peer = time_rclip(rclip_python, bench, roll) if rclip_python else None
         if peer:
-            figures.append(Figure("rclip, JPEG", photos, peer))
-        for (stage, target), timing in zip(TARGETS.items(), in_stages(roll, photos), strict=True):
-            figures.append(Figure(f"{stage}, JPEG", photos, *timing, peer, target))
-        for title, (name, fewer) in list(HEIC_ROLLS.items())[: sized(None, 1)]:
-            count = max(1, photos // fewer)
-            roll = heic_roll(options.source / "formats" / name, Path(scratch, title), count)
-            timing = index(roll, "visual", count, tempfile.mkdtemp(dir=scratch))
-            figures.append(Figure(f"visual, HEIC {title}", count, *timing))
-    return figures
+            yield Figure("rclip, JPEG", photos, peer)
+        if "whole" in options.parts:
+            timing = index(roll, WHOLE, photos, tempfile.mkdtemp(dir=scratch))
+            yield Figure(f"{WHOLE}, JPEG", photos, *timing, peer, WHOLE_TARGET)
+        if "features" in options.parts:
+            for stage, timing in zip(TARGETS, in_stages(roll, photos), strict=True):
+                yield Figure(f"{stage}, JPEG", photos, *timing, peer, TARGETS[stage])
+        if "heic" in options.parts:
+            for title, (name, fewer) in list(HEIC_ROLLS.items())[: sized(None, 1)]:
+                count = max(1, photos // fewer)
+                roll = heic_roll(options.source / "formats" / name, Path(scratch, title), count)
+                timing = index(roll, "visual", count, tempfile.mkdtemp(dir=scratch))
+                yield Figure(f"visual, HEIC {title}", count, *timing)
 
 
 def time_rclip(python: Path, bench: Path, roll: Path) -> float:
@@ -94,9 +108,9 @@ def time_rclip(python: Path, bench: Path, roll: Path) -> float:
     return float(ended.stdout.split()[-1])
 
 
-def camera_roll(options, folder: Path, count: int) -> Path:
+def camera_roll(options, folder: Path, count: int, originals: Path | None = None) -> Path:
     maker = [sys.executable, options.source.parent / "bench" / "camera_roll.py"]
-    subprocess.run([*maker, folder, str(count), options.data / "camera"], check=True)
+    subprocess.run([*maker, folder, str(count), originals or options.data / "camera"], check=True)
     return folder
 
 
@@ -131,4 +145,5 @@ def index(roll: Path, features: str, photos: int, home: str) -> Usage:
 
 
 def main(options) -> None:
-    print(*measure(options), sep="\n")
+    for figure in measure(options):
+        print(figure, flush=True)

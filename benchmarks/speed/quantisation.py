@@ -1,6 +1,7 @@
 """What the quick pipeline costs in quality, against 32-bit networks at 224 pixels.
 
-The reference sees a full decode, with no preview between, and merges no tokens.
+The reference sees a full decode, with no preview between, and merges no tokens. A search by
+words alone is also scored with the text tower in 32 bits.
 """
 
 from dataclasses import replace
@@ -16,6 +17,7 @@ from benchmarks.harness import (
     SHARE,
     sized,
 )
+from goed_desktop.arrays.vocabulary import vocabulary
 from goed_desktop.evaluation.arena import Contender
 from goed_desktop.evaluation.metrics import average_precision
 from goed_desktop.evaluation.protocols import PROTOCOLS
@@ -28,13 +30,16 @@ from goed_desktop.media.preview import PREVIEW_SIDE, encode_preview, open_previe
 from goed_desktop.search.corpus.corpus import Corpus
 from goed_desktop.vision.networks import dinov2, siglip
 from goed_desktop.vision.networks.download import fetch
+from goed_desktop.vision.networks.graph import Weights
 from goed_desktop.vision.networks.runtime import open_session, pixels_of
 
 TOWERS = {"visual": partial(dinov2.image_tower, regions=1), "words": siglip.image_tower}
 TOWERS = sized(TOWERS, {"visual": TOWERS["visual"]})  # The other is slow to build in 32 bits.
 TARGET = -0.01
 
+PARTS = "camera", "scenes", "corel80"
 OPTIONS = JOBS | {
+    "--features": {"nargs": "+", "choices": list(TOWERS), "default": list(TOWERS)},
     "--corel-step": {"type": int, "default": sized(5, 2), "help": "take every so many photos"},
     "--method": {"default": "auto"},
     "--queries": {"type": int, "default": sized(600, 2)},
@@ -61,9 +66,23 @@ def reference(name, path):
 
 @cache
 def exact_tower(name):
+    return open_session(TOWERS[name](weights_of(name), 224, exact=True))
+
+
+@cache
+def weights_of(name):
     model = FEATURES[name].model
-    weights = fetch(model.repository, model.revision, model.sources[0], lambda done: None)
-    return open_session(TOWERS[name](weights, 224, exact=True))
+    return fetch(model.repository, model.revision, model.sources[0], lambda done: None)
+
+
+def exact_texts(texts):
+    """As `words.embed_text`, with the tower and its tokens' embeddings in 32 bits."""
+    tower = open_session(siglip.text_tower(weights_of("words"), words.TEXT_LENGTH, exact=True))
+    table = Weights(weights_of("words"))["text_model.embeddings.token_embedding.weight"]
+    for text in texts:
+        tokens = (table[words.tokens_of(prompt.format(text))] for prompt in words.PROMPTS)
+        prompted = np.mean([tower.run(None, {"tokens": each})[0][0] for each in tokens], axis=0)
+        yield prompted - vocabulary().mean
 
 
 def vectors(way, name, paths, options, title):
@@ -96,11 +115,11 @@ def corel(data, step):
 
 def compare(title, paths, truth, options):
     found = {
-        way: {name: vectors(way, name, paths, options, title) for name in TOWERS}
+        way: {name: vectors(way, name, paths, options, title) for name in options.features}
         for way in (reference, quick)
     }
     protocol = replace(PROTOCOLS["everyday"], queries=options.queries, rounds=3)
-    for names in sized((["visual"], ["words"], ["visual", "words"]), (["visual"],)):
+    for names in dict.fromkeys([*((name,) for name in options.features), tuple(options.features)]):
         contenders = [
             Contender(
                 way.__name__, Corpus.of_vectors({n: found[way][n] for n in names}), options.method
@@ -114,19 +133,34 @@ def compare(title, paths, truth, options):
             f"30 marks {before[-1]:.3f} -> {after[-1]:.3f} "
             f"({change.mean():+.3f} ± {margin_of(change):.3f}; target {TARGET} or better)"
         )
-    if title == "scenes" and "words" in TOWERS:
-        for way in found:
-            scores = [
-                average_precision(
-                    np.isin(np.argsort(-found[way]["words"] @ words.embed_text(topic)), rows)
-                )
-                for topic, rows in truth.topics.items()
-            ]
-            print(f"scenes by words alone, {way.__name__} image tower: mAP {np.mean(scores):.3f}")
+    if title == "scenes" and "words" in options.features:
+        compare_words(found[reference]["words"], found[quick]["words"], truth)
 
 
-def compare_decodes(paths):
-    for name in TOWERS:
+def compare_words(exact_photos, our_photos, truth):
+    def precisions(photos, texts):
+        pairs = zip(texts, truth.topics.values(), strict=True)
+        return np.array(
+            [average_precision(np.isin(np.argsort(-photos @ text), rows)) for text, rows in pairs]
+        )
+
+    exact, ours = list(exact_texts(truth.topics)), list(map(words.embed_text, truth.topics))
+    before = precisions(exact_photos, exact)
+    for towers, photos, texts in (
+        ("image tower", our_photos, exact),
+        ("text tower", exact_photos, ours),
+        ("two towers", our_photos, ours),
+    ):
+        change = (after := precisions(photos, texts)) - before
+        print(
+            f"scenes by words alone, {len(before)} topics, with our {towers}: mAP "
+            f"{before.mean():.3f} -> {after.mean():.3f} "
+            f"({change.mean():+.3f} ± {margin_of(change):.3f})"
+        )
+
+
+def compare_decodes(paths, names):
+    for name in names:
         ours, full = (np.array([way(name, path) for path in paths]) for way in (quick, undrafted))
         cosines = ours @ full.T
         same, others = cosines.diagonal(), cosines[~np.eye(len(paths), dtype=bool)]
@@ -137,8 +171,11 @@ def compare_decodes(paths):
 
 
 def main(options):
-    for name in TOWERS:
+    for name in options.features:
         FEATURES[name].prepare()
-    compare_decodes(sorted((options.data / "camera").iterdir()))
-    compare("scenes", *scenes(options.data), options)
-    compare(f"corel80-{options.corel_step}", *corel(options.data, options.corel_step), options)
+    if "camera" in options.parts:
+        compare_decodes(sorted((options.data / "camera").iterdir()), options.features)
+    if "scenes" in options.parts:
+        compare("scenes", *scenes(options.data), options)
+    if "corel80" in options.parts:
+        compare(f"corel80-{options.corel_step}", *corel(options.data, options.corel_step), options)

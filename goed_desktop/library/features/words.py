@@ -33,7 +33,7 @@ _VERSION = "3"
 _TOKENIZER, _TABLE = "tokenizer.model", "tokens.npy"
 _END = 1
 _LONGEST_TEXT = 2000  # Characters: far more than fill the tokens.
-_PROMPTS = ("{}", "a photo with {}")
+PROMPTS = ("{}", "a photo with {}")
 
 
 def _convert(sources: Mapping[str, Path]) -> Iterator[tuple[str, bytes]]:
@@ -82,7 +82,7 @@ def embed_text(text: str) -> Floats:
 
 @functools.lru_cache(maxsize=256)
 def prompted(words: str) -> Floats:
-    inputs = (embeddings_of(tokens_of(prompt.format(words))) for prompt in _PROMPTS)
+    inputs = (embeddings_of(tokens_of(prompt.format(words))) for prompt in PROMPTS)
     return np.asarray(np.mean([_TEXT_TOWER.run(tokens=each)[0][0] for each in inputs], axis=0))
 
 
