@@ -49,8 +49,7 @@ class Pass:
             for stage, known in self._known.items()
             if known.first([picture.hash])[0] < 0 and (stage.on_videos or not is_video)
         ]
-        picture.side = max((stage.side or 0 for stage in due), default=0)
-        original = picture.path if picture.side else None
+        original = picture.path if any(stage.side for stage in due) else None
         with suppress(OSError, UnreadablePhoto):
             if not (original and is_placeholder(original.stat())):
                 for stage in due:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -13,9 +14,8 @@ from goed_desktop.arrays import Floats, Ints, Lookup, Mask
 from goed_desktop.base.progress import Progress
 from goed_desktop.library.photos import Photos
 from goed_desktop.media.decode import decode
+from goed_desktop.media.original import Original
 from goed_desktop.media.photo.info import PhotoInfo
-from goed_desktop.media.photo.reader import Decoded
-from goed_desktop.media.photo.shrink import shrunk
 from goed_desktop.media.preview import open_preview
 
 Result = TypeVar("Result")
@@ -31,23 +31,18 @@ class Picture:
     path: Path | None = None
     """None for a moment, which has only its preview."""
     info: PhotoInfo | None = None
-    side: int = 0
-    """The largest that its stages have declared."""
-    decoded: Decoded | None = None
     results: dict[str, Any] = field(default_factory=dict)
     """By the stage's name."""
 
     def image(self, side: int | None = None) -> Image:
-        """The preview, or with `side` the original, where there is one."""
-        return self.original(side).image if side and self.path else open_preview(self.jpeg)
+        """The preview, or with `side` the original at that short side, where there is one."""
+        return decode(self.path, side).image if side and self.path else open_preview(self.jpeg)
 
-    def original(self, side: int) -> Decoded:
-        """With a short side of at most `side`. Only more than was declared is decoded again."""
+    @cached_property
+    def original(self) -> Original:
+        """For stages that share its decoding."""
         assert self.path
-        last = self.decoded
-        if not last or min(last.image.size) < min(side, last.info.width, last.info.height):
-            last = self.decoded = decode(self.path, max(side, self.side))
-        return Decoded(shrunk(last.image, side), last.info)
+        return Original(self.path)
 
 
 class Coverage(NamedTuple):

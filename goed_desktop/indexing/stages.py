@@ -73,7 +73,7 @@ class Text(Stage[list[Line]]):
 
     name = searched_by = "text"
     cache = written.TEXT_CACHE
-    seconds, seconds_a_megapixel = 0.045, 0.026
+    seconds, seconds_a_megapixel = 0.045, 0.013
     side, on_videos = GLANCE_SIDE, False
     most_threads = 8  # Each may hold a large photo and the detector's memory: about 300 MB.
 
@@ -124,13 +124,14 @@ class Faces(Stage[Records]):
         def find(picture: Picture) -> Records:
             def closer() -> Image:
                 give_way()
-                return picture.image(LARGEST_SIDE)
+                return picture.original.at(LARGEST_SIDE)
 
-            if info := picture.info:
-                self._photos.add(picture.hash)
+            if not (info := picture.info):
+                return find_faces(picture.image(), picture.image)
+            self._photos.add(picture.hash)
             try:
-                side = glance_side((info.width, info.height), info.format) if info else None
-                return find_faces(picture.image(side), closer)
+                side = glance_side((info.width, info.height), info.format)
+                return find_faces(picture.original.reduced(side), closer)
             except UnreadablePhoto as error:
                 if Failure.of(error).may_pass:
                     raise

@@ -40,14 +40,16 @@ ColourSpace = bytes | Coded | None
 """An ICC profile, code points, or nothing, which means sRGB."""
 
 
-def to_srgb(image: Image.Image, colours: ColourSpace) -> Image.Image:
+def to_srgb(image: Image.Image, colours: ColourSpace, *, rough: bool = False) -> Image.Image:
+    """If `rough`, only inks and high dynamic range are converted, which would look far off."""
+    is_hdr = isinstance(colours, Coded) and colours.transfer in (_PQ, _HLG)
+    if rough and not is_hdr and image.mode != "CMYK":
+        colours = None
     if isinstance(colours, bytes) and (transform := _profile_transform(colours, image.mode)):
         return transform.apply(image)
     if image.mode != "RGB":
         image = image.convert("RGB")
-    if isinstance(colours, Coded) and (
-        colours.primaries in _WIDE_PRIMARIES or colours.transfer in (_PQ, _HLG)
-    ):
+    if isinstance(colours, Coded) and (is_hdr or colours.primaries in _WIDE_PRIMARIES):
         return _from_coded(image, colours)
     return image
 

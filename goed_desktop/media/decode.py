@@ -13,9 +13,16 @@ from goed_desktop.media.photo.reader import Decoded, decode_photo
 
 
 def decode(
-    source: Path | bytes, short_side: int | None = None, time: float | None = None
+    source: Path | bytes,
+    short_side: int | None = None,
+    time: float | None = None,
+    *,
+    rough: bool = False,
 ) -> Decoded:
     """A photo, or a video's frame at `time`, in RGB, with a short side of at most `short_side`.
+
+    A `rough` photo is several times quicker: it stays as large as its decoder gives it, up to
+    40 megapixels, and a wide gamut is taken for sRGB.
 
     Raises `UnreadablePhoto` for anything that is wrong with the file.
     """
@@ -26,7 +33,7 @@ def decode(
                 raise UnreadablePhoto(reason)
             if isinstance(source, Path) and is_video(source.name, head):
                 return _decode_video(source, short_side, time)
-            return decode_photo(file, head, short_side)
+            return decode_photo(file, head, short_side, rough=rough)
     except OSError as error:
         raise UnreadablePhoto(f"cannot be read: {reason_for(error)}") from error
 

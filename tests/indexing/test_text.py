@@ -148,6 +148,6 @@ def test_a_document_is_read_before_newer_scenes(papers, shared, monkeypatch):
         shutil.copy(shared / "scenes" / "photos" / f"{number:04}.jpg", papers)
     (library := Library(papers, "visual")).index()
     order = []
-    monkeypatch.setattr(stages, "read", lambda at, _: order.append(at.__self__.path.name) or [])
+    monkeypatch.setattr(stages, "read", lambda photo, _: order.append(photo.path.name) or [])
     read_text(library)
     assert set(order[:2]) == {"receipt.jpg", "note.png"}

@@ -9,8 +9,8 @@ from PIL import Image
 from goed_desktop import Library
 from goed_desktop.base import locations
 from goed_desktop.base.errors import ModelUnavailable
-from goed_desktop.indexing import stage
 from goed_desktop.library.faces.portraits import portrait
+from goed_desktop.media import original
 from goed_desktop.media.decode import decode
 from goed_desktop.vision.faces import networks
 from tests.faces import ANNA, BEN, face_file, photo_of
@@ -58,7 +58,7 @@ def test_text_and_faces_share_one_decoding(shared, face_models, tmp_path, monkey
     photo.paste(written("Bakery").resize((400, 300)), (380, 280))
     photo.save(tmp_path / "both.png")
     decoded = []
-    monkeypatch.setattr(stage, "decode", lambda *given: decoded.append(given) or decode(*given))
+    monkeypatch.setattr(original, "decode", lambda *a, **k: decoded.append(a) or decode(*a, **k))
     (library := Library(tmp_path, "text,faces")).index()
     assert library.inventory().photos.finder.mentioning("bakery").all()
     assert len(library.people().faces) == len(decoded) == 1

@@ -5,6 +5,8 @@ import pytest
 from PIL import Image
 
 from goed_desktop.base.errors import UnreadablePhoto
+from goed_desktop.media import original
+from goed_desktop.media.decode import decode
 from goed_desktop.vision.ocr import reader, transcript
 from goed_desktop.vision.ocr.networks import Networks
 from tests.writing import written
@@ -56,6 +58,25 @@ def test_small_print_and_huge_letters_are_read_from_one_large_photo(read):
     photo = written("Exit", (4000, 3000), (200, 100), 1500)
     photo.paste(written("warranty expires 2031", (400, 100), height=18), (3000, 2700))
     assert texts(read(photo, "large.jpg")) == ["Exit", "warranty expires 2031"]
+
+
+def test_a_large_photo_is_decoded_in_full_only_for_small_print(networks, tmp_path, monkeypatch):
+    sides, tiles, features = [], [], networks.features
+    monkeypatch.setattr(original, "decode", lambda p, s, **o: sides.append(s) or decode(p, s, **o))
+    monkeypatch.setattr(networks, "features", lambda t: tiles.append(t.size) or features(t))
+    for height, decodings in (120, 1), (18, 2):
+        written("Platform 12", (3200, 2400), (900, 700), height).save(tmp_path / "large.jpg")
+        sides.clear(), tiles.clear()
+        assert texts(reader.read(tmp_path / "large.jpg", networks)) == ["Platform 12"]
+        assert len(sides) == decodings
+        assert np.prod(tiles, axis=1).sum() < 0.2 * 640 * 864  # The screen rules out the rest.
+
+
+def test_the_screens_hint_is_followed_where_a_glance_sees_nothing(read, networks, monkeypatch):
+    features = networks.features
+    monkeypatch.setattr(networks, "features", lambda tile: 0 * features(tile))
+    lines = [f"order {7919 * n} arrived" for n in range(2, 6)]
+    assert texts(read(written("\n".join(lines), (3200, 2400), (900, 700), 22), "a.jpg")) == lines
 
 
 def test_dense_print_loses_no_line_and_cuts_none(read):

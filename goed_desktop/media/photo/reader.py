@@ -1,5 +1,6 @@
 """Any photo file to an upright sRGB image."""
 
+import math
 import threading
 import warnings
 from collections.abc import Iterator
@@ -35,6 +36,7 @@ _TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 _COLOUR_FILTER_ARRAY = 32803
+_ROUGH_PIXELS = 40_000_000
 
 
 class _MemoryBudget:
@@ -69,7 +71,9 @@ class Decoded(NamedTuple):
     info: PhotoInfo
 
 
-def decode_photo(file: BinaryIO, head: bytes, short_side: int | None) -> Decoded:
+def decode_photo(
+    file: BinaryIO, head: bytes, short_side: int | None, *, rough: bool = False
+) -> Decoded:
     format = format_of(head)
     if format is None:
         if kind_of_content(head) is Kind.VIDEO:
@@ -79,7 +83,7 @@ def decode_photo(file: BinaryIO, head: bytes, short_side: int | None) -> Decoded
         opened = _open(file, format, short_side)
         check_size(opened.size)
         with _MEMORY.taken(opened.memory):
-            decoded = _render(opened, short_side)
+            decoded = _render(opened, short_side, rough)
             del opened  # It holds the pixels, which must go before the next thread comes in.
         return decoded
     except UnreadablePhoto:
@@ -128,15 +132,17 @@ def _may_be_raw(tiff: BinaryIO) -> bool:
     )
 
 
-def _render(opened: OpenedPhoto, short_side: int | None) -> Decoded:
+def _render(opened: OpenedPhoto, short_side: int | None, rough: bool) -> Decoded:
     pixels = opened.load()
-    image = to_srgb(shrunk(pixels.data, short_side), pixels.colours)
+    width, height = size_of(pixels.data)
+    if rough:
+        short_side = math.ceil(min(width, height) * math.sqrt(_ROUGH_PIXELS / (width * height)))
+    image = to_srgb(shrunk(pixels.data, short_side), pixels.colours, rough=rough)
     if pixels.orientation in _TURNS:
         image = image.transpose(_TURNS[pixels.orientation])
-    elif image is pixels.data:
-        image = image.copy()  # Lets go of the reader and its file.
+    elif image is pixels.data and not (rough and image.format == "JPEG"):
+        image = image.copy()  # Lets go of the reader and its file. A JPEG's holds little.
     image.info.clear()
-    width, height = size_of(pixels.data)
     wide = (width >= height) != (pixels.orientation in (5, 6, 7, 8))
     short, long = sorted(opened.size)
     size = (long, short) if wide else (short, long)

@@ -46,11 +46,29 @@ class Level:
         self.odds = np.full((self._rows * 2, self._columns * 2), -np.inf, np.float32)
         """The log-odds that each cell holds text, even if it is too small to detect here."""
 
-    def glance(self, image: Image.Image) -> Floats:
-        """Find the odds alone, everywhere."""
-        for tile in product(_spans(0, self._columns), _spans(0, self._rows)):
-            features = self._networks.features(self._crop(image, *tile))
-            _paste(cell_odds(features), self.odds, *tile)
+    @property
+    def everywhere(self) -> Mask:
+        return np.ones(self.odds.shape, bool)
+
+    def fitted(self, image: Image.Image) -> Image.Image:
+        """At this level's size, for looks that would each resize most of it."""
+        return self._crop(image, *(_Span(0, end, 0, end) for end in (self._columns, self._rows)))
+
+    def screen(self, image: Image.Image) -> Floats:
+        """Far cheaper and rougher odds than a glance's."""
+        odds = np.empty_like(self.odds)
+        for tile in _tiles(0, 0, self._columns, self._rows):
+            _paste(self._networks.screen(self._crop(image, *tile)), odds, *tile)
+        return odds
+
+    def glance(self, image: Image.Image, hints: Mask) -> Floats:
+        """Find the odds alone, within a cell of the hints."""
+        cells = opencv().dilate(hints.view(np.uint8), _AROUND_A_HINT)
+        blocks = cells.reshape(self._rows, 2, -1, 2).max(axis=(1, 3))
+        for x, y, width, height, _ in _windows(blocks):
+            for tile in _tiles(x, y, width, height):
+                features = self._networks.features(self._crop(image, *tile))
+                _paste(cell_odds(features), self.odds, *tile)
         return self.odds.copy()
 
     def detect(self, image: Image.Image, hints: Mask, smallest: int = 0) -> None:
@@ -63,7 +81,7 @@ class Level:
                 x, y, width, height, area = window
                 if area >= smallest and window not in done:
                     done.append(window)
-                    for tile in product(_spans(x, x + width), _spans(y, y + height)):
+                    for tile in _tiles(x, y, width, height):
                         chances, features = self._networks.detect(self._crop(image, *tile))
                         _paste(chances * 255, self._chances, *tile)
                         _paste(cell_odds(features), self.odds, *tile)
@@ -72,8 +90,13 @@ class Level:
     def boxes(self) -> Iterator[tuple[Floats, float]]:
         """Each line's box, from its top left corner, and its thickness in this level's pixels."""
         cv2, size = opencv(), self._chances.shape[::-1]
-        cores = cv2.dilate((self._chances > _CORE * 255).view(np.uint8), np.ones((2, 2), np.uint8))
-        for contour in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, across, down = CELL * np.array(
+            cv2.boundingRect(np.isfinite(self.odds).view(np.uint8))
+        )
+        seen = self._chances[y : y + down + 1, x : x + across + 1]
+        cores = cv2.dilate((seen > int(_CORE * 255)).view(np.uint8), np.ones((2, 2), np.uint8))
+        outlines = cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE, offset=(x, y))
+        for contour in outlines[0]:
             centre, (width, height), angle = core = cv2.minAreaRect(contour)
             if min(width, height) < 3:
                 continue
@@ -106,6 +129,10 @@ def _windows(blocks: Raster) -> list[list[int]]:
             return groups
         for x, y, width, height, _ in groups:
             blocks[y : y + height, x : x + width] = 1
+
+
+def _tiles(x: int, y: int, width: int, height: int) -> Iterator[tuple[_Span, _Span]]:
+    return product(_spans(x, x + width), _spans(y, y + height))
 
 
 def _spans(start: int, stop: int) -> Iterator[_Span]:

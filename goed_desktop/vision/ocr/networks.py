@@ -1,6 +1,7 @@
 """PaddleOCR's two networks, as the RapidOCR package brings them. None of its code is run.
 
-Two cheap linear probes guess where text is. packaging/fit_text_probes.py fits them.
+A tiny network of our own and two linear probes guess where text is. packaging/fit_text_screen.py
+and packaging/fit_text_probes.py fit them.
 """
 
 import functools
@@ -53,9 +54,16 @@ class Networks:
         MODEL.prepare()
         self.give_way = give_way
         """Called before each run. It pauses the reading by blocking, and stops it by raising."""
+        self._screen = Network(lambda: locations.resource("text-screen.onnx"))
         self._backbone = Network(lambda: MODEL.path("backbone.onnx"))
         self._detector = Network(lambda: MODEL.path("detector.onnx"))
         self._recogniser = Network(lambda: model_path(RECOGNISER))
+
+    def screen(self, tile: Image) -> Floats:
+        """Rough log-odds that each cell holds text, for a twentieth of the detector's work."""
+        self.give_way()
+        (odds,) = self._screen.run(x=np.asarray(tile.convert("L"), np.float32)[None, None])
+        return odds.squeeze((0, 1))
 
     def features(self, tile: Image) -> Floats:
         """288 numbers for each cell, from the first 60% of the detector's work."""
