@@ -42,9 +42,10 @@ def find_subjects(corpus: Corpus, known: Mask) -> Iterator[Subject]:
             continue
         typical = members[np.unique(np.linspace(0, len(members) // 2, EXAMPLES).astype(int))]
         query = Query(tuple(_example(corpus, row) for row in typical))
-        outcome = rank(prepare(corpus, query))
+        outcome = rank(prepare(corpus, query), quick=True)  # Subjects are of whole photos.
         reach = max(outcome.matches, len(members) * max(1, len(corpus) // SAMPLED))
-        if (count := _alike(corpus, members, outcome.order[:reach])) != outcome.matches:
+        count = _alike(corpus, members, outcome.order[:reach])
+        if count != outcome.matches or outcome.provisional:
             hashes = corpus.photos.hash[outcome.order]
             above, below = map(int, hashes[:count][::-1]), map(int, hashes[count:])
             query = replace(query, cut=Cut.between(above, below, query))

@@ -1,7 +1,10 @@
 """Sorting into several albums at once."""
 
 import shutil
+import threading
 
+from goed_desktop.organise import sorting
+from goed_desktop.search.outcome import Outcome
 from goed_desktop.search.query.query import Answer
 from tests.window.test_albums import held
 
@@ -55,6 +58,29 @@ def test_an_answer_is_a_mark_in_each_album_and_can_be_undone_or_changed(user, al
     assert (panel.photo.tiles.path(0), answers(user, first)) == (first, [None, None])
     user.press("U", "Left", "1", "Return")
     assert (panel.photo.tiles.path(0), answers(user, first)) == (second, [Answer.YES, Answer.NO])
+
+
+def test_an_answer_does_not_wait_for_the_exact_pass(user, album, monkeypatch):
+    def endless_unless_quick(*given, quick):
+        while not (quick or released.wait(0.01)):
+            begun.set()
+            given[-1]("Ranking", 0, 0)
+        return compute(*given, quick=quick)
+
+    examples = [album / "boats" / "00.jpg", album / "fields" / "00.jpg"]
+    model = begin(user, "A", "B", examples=examples).model
+    compute, begun, released = sorting.compute, threading.Event(), threading.Event()
+    monkeypatch.setattr(sorting, "compute", endless_unless_quick)
+    monkeypatch.setattr(Outcome, "provisional", property(lambda self: self.evidence.effort.quick))
+    try:
+        for place in 0, 1:
+            model.answer([])
+            hash = model.asked[place]
+            user.wait_until(lambda hash=hash: hash in model.ranked[0].outcome.basis.marks)
+            user.wait_until(begun.is_set)
+            assert model.busy and model.ranked[0].outcome.provisional
+    finally:
+        released.set()
 
 
 def test_sorting_from_words_goes_on_after_a_restart_until_all_is_answered(user, launch, album):

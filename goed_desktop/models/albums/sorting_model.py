@@ -177,9 +177,12 @@ class SortingModel(SessionModel):
         self.moved.emit()
 
     def _say(self, need: Need = Need.NOTHING) -> None:
-        """A reply on its way is let in first, or quick answers would never get new questions."""
+        """A reply that is due is let in first, or quick answers would never get new questions.
+
+        The exact pass is not due: it brings no questions, and would hold them up.
+        """
         self._need |= need | Need.RANKING
-        if self._active and not self.busy:
+        if self._active and not (self.busy and self.session.due):
             need, self._need = self._need, Need.NOTHING
             self.session.say(need)
             self._send()
