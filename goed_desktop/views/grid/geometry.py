@@ -21,7 +21,8 @@ _TALLEST, _TALLEST_LAST = 1.8, 1.35
 """How much a row may grow to fill the width, and the last one."""
 _GROWTH = np.linspace(1, 2, 21)
 """Of the rows of a few photos, which would leave the view half empty."""
-_FULL = 0.8
+_FULL = 0.84
+"""Enough for photos to cover three quarters of the pane, with its heading and scroll bar."""
 
 
 def _none() -> Ints:

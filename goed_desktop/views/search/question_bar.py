@@ -126,8 +126,8 @@ class QuestionBar(QFrame):
             return _Step("Not quite right?", hint, "Improve the results", commands["questions"])
         hint = "Click each one that is."
         if self._is_done:
-            hint = "You have probably found enough. These only check."
-        elif 1 < len(query.rounds) <= 3:
+            hint = "Probably done. These only check."
+        elif 1 < len(query.rounds) <= 3 and not self._search.name:  # An album's bar has no room.
             hint += " To point at a part, Shift-click it."
         title = round_titles(self._answers())[0]
         return _Step("Are these what you want?", hint, title, commands["rest_are_no"])
