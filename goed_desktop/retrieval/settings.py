@@ -109,7 +109,7 @@ SETTINGS: dict[str, Setting] = {
     setting.name: setting
     for setting in (
         _setting(
-            "round_size", "Photos a round", "How many photos you are asked about at a time.", 1, 200
+            "round_size", "Questions at a time", "How many photos each round asks about.", 1, 200
         ),
         _setting(
             "regions",

@@ -36,7 +36,7 @@ PHOTOS = {  # When, where, who, the stars and the camera.
     "i": ("2020:04:13", AMSTERDAM, [], 0, ""),
     "2016 Asia Trip/Day 1/j": ("2016:05:01", None, [], 0, ""),
     "Wedding 1987/k": (None, None, [], 0, ""),
-    "Porto/l": (None, None, [], 0, ""),
+    "Porto/Family/l": (None, None, [], 0, ""),
 }
 SOON = settings(
     derandomize=True,

@@ -42,8 +42,8 @@ def test_there_are_two_to_four_columns_and_they_are_remembered(user, compare, la
     user.quit()
     again = Comparer(launch(album, features="moments"), columns=2)
     titles = [column.title for column in again.model.columns_model.columns]
-    assert titles == ["TED, Photos a round 3", "Rocchio, Classic"]
-    assert again.headers[0].score.text().startswith("Photos a round 3")
+    assert titles == ["TED, Questions at a time 3", "Rocchio, Classic"]
+    assert again.headers[0].score.text().startswith("Questions at a time 3")
     assert [len(asked) for asked in again.questions()] == [3, 10]
 
 
@@ -113,6 +113,6 @@ def test_the_window_loads_neither_compare_nor_its_plotting_before_they_are_neede
         "import sys, goed_desktop.views.application\n"
         "assert not any('compare' in name for name in sys.modules if name.startswith('goed'))\n"
         "import goed_desktop.views.compare.view\n"
-        "assert not {'matplotlib', 'sklearn', 'scipy.linalg'} & sys.modules.keys()"
+        "assert not {'matplotlib', 'sklearn', 'scipy.linalg', 'scipy.sparse'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -157,7 +157,9 @@ def test_a_bad_setting_is_refused_by_name(user, album):
     dialog = user.dialog()
     dialog.form.fields["round_size"].setText("-3")
     dialog.accept()
-    assert dialog.form.problem.text().startswith("“Photos a round” must be a whole number from 1")
+    assert dialog.form.problem.text().startswith(
+        "“Questions at a time” must be a whole number from 1"
+    )
     dialog.form.fields["round_size"].setText("4")
     user.accept()
     assert len(user.questions.tiles) == 4

@@ -9,7 +9,7 @@ from functools import cached_property
 from threading import Lock
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from goed_desktop.arrays import Ints, Mask
 from goed_desktop.arrays.text_search import Texts, fold
@@ -113,7 +113,7 @@ class TermIndex:
 
     def first_terms(self) -> Ints:
         """Each set's first term, which is its smallest place if it has one. -1 if it is empty."""
-        starts = self._table.indptr
+        starts = self._starts
         return np.where(np.diff(starts) > 0, np.append(self._term, -1)[starts[:-1]], -1)
 
     def sets_with(self, terms: Ints) -> Mask:
@@ -140,15 +140,19 @@ class TermIndex:
         pairs, which = np.unique(first.astype(int) * self.sets + second, return_inverse=True)
         return np.asarray(self._common(pairs) @ terms.astype(int) > 0)[which]
 
-    def _common(self, pairs: Ints) -> csr_array:
+    def _common(self, pairs: Ints) -> "scipy.sparse.csr_array":
         one, other = np.divmod(pairs, self.sets)
         return self._table[one].multiply(self._table[other])
 
     @cached_property
-    def _table(self) -> csr_array:
-        starts = np.searchsorted(self._set, np.arange(self.sets + 1, dtype=np.int32))
-        ones = np.ones(len(self._term), np.int8)
-        return csr_array((ones, self._term, starts), (self.sets, len(self.field)))
+    def _starts(self) -> Ints:
+        return np.searchsorted(self._set, np.arange(self.sets + 1, dtype=np.int32))
+
+    @cached_property
+    def _table(self) -> "scipy.sparse.csr_array":
+        """SciPy loads `sparse` only now. It would add a quarter to every start."""
+        table = np.ones(len(self._term), np.int8), self._term, self._starts
+        return scipy.sparse.csr_array(table, (self.sets, len(self.field)))
 
     def _among(self, terms: Ints, fields: Collection[Field]) -> Ints:
         return terms[np.isin(self.field[terms], list(fields))]

@@ -99,7 +99,7 @@ def _camera(span: Span, known: Vocabulary) -> Chip | None:
 
 
 def folder(span: Span, known: Vocabulary) -> Chip | None:
-    """A name of several words, or one that is no everyday word, or whatever is called a folder."""
+    """Whatever is called a folder, or reads as a name: "Family" alone does, but not "family"."""
     folders, text = known.finder.folders, span.text
     if (said := _FOLDER.fullmatch(text)) and len(folders.holding(text := said[1] or said[2])):
         return None if is_filler(text.split()[0]) else Chip(Kind.FOLDER, text)
@@ -112,7 +112,8 @@ def folder(span: Span, known: Vocabulary) -> Chip | None:
     is_rare = not is_english(" ".join(words)) and len("".join(words).encode()) > 2
     is_several = len(fold(text).split()) > 1
     if folders.is_whole_name(text):
-        return Chip(Kind.FOLDER, text) if is_several or is_rare else None
+        is_name = is_several or is_rare or (span.is_all and text[0].isupper())
+        return Chip(Kind.FOLDER, text) if is_name else None
     is_part = (is_rare or (is_several and span.lead == "from")) and not (
         is_glue(words[0]) or is_glue(words[-1]) or words[0].isdecimal()
     )
