@@ -79,6 +79,16 @@ def test_the_screens_hint_is_followed_where_a_glance_sees_nothing(read, networks
     assert texts(read(written("\n".join(lines), (3200, 2400), (900, 700), 22), "a.jpg")) == lines
 
 
+@pytest.mark.parametrize("is_close", [False, True])
+def test_a_huge_illegible_box_earns_a_closer_look_only_from_afar(networks, tmp_path, is_close):
+    Image.new("RGB", (400, 300)).save(tmp_path / "blank.png")
+    (photo := original.Original(tmp_path / "blank.png")).at(300)
+    so_far = transcript.Transcript(photo, 1, networks)
+    so_far.add_thick([(np.array([(0, 0), (1, 0), (1, 0.5), (0, 0.5)]), 150)], is_close=is_close)
+    hints = so_far.unexplained(np.ones((10, 10), bool))
+    assert hints[:5].any() != is_close and hints[7:].all()
+
+
 def test_dense_print_loses_no_line_and_cuts_none(read):
     lines = [f"the quick delivery of order {7919 * n} arrived" for n in range(2, 14)]
     page = written("\n".join(lines), (2400, 1800), (700, 500), 16).rotate(4, Image.BICUBIC)
