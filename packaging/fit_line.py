@@ -1,6 +1,6 @@
 """Fits the weights in resources/line.json, on the tuning topics alone.
 
-It plays some 750 searches with the weights as they are, so run it twice after a large change.
+It plays some 850 searches with the weights as they are, so run it twice after a large change.
 """
 
 import json

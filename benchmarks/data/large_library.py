@@ -104,10 +104,10 @@ def _make(folder: Path, count: int, data: Path) -> None:
         regions, areas = _regions(real, name)
         for start in range(0, count, A_FILE):
             own, other = pairs[start : start + A_FILE].T
-            wholes = _noisy(OWN_SHARE * whole[own] + (1 - OWN_SHARE) * whole[other], rng)
+            wholes = noisy(OWN_SHARE * whole[own] + (1 - OWN_SHARE) * whole[other], rng)
             slots = np.arange(regions.shape[1])
             is_own = (slots + other[:, None]) % 3 < 3 * OWN_SHARE
-            parts = _noisy(regions[np.where(is_own, own[:, None], other[:, None]), slots], rng)
+            parts = noisy(regions[np.where(is_own, own[:, None], other[:, None]), slots], rng)
             described = list(map(Description, wholes, parts, areas[own]))
             cache.add(hashes[start : start + A_FILE], described)
     Library(folder).index()
@@ -133,7 +133,7 @@ def _regions(real: Corpus, name: str) -> tuple[np.ndarray, np.ndarray]:
     return parts.of(slice(None))[:][rows], parts.areas.of(slice(None))[rows]
 
 
-def _noisy(vectors: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def noisy(vectors: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Drawing fresh noise for every row would take most of the time."""
     *rows, width = vectors.shape
     noise = rng.standard_normal((4096, width), np.float32) * np.float32(NOISE / width**0.5)

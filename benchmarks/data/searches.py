@@ -1,6 +1,7 @@
 """Searches whose number of matches runs from none to half of the library, to draw a line in.
 
-The libraries are `scenes`, 30 photos of each of corel80's folders, and parts of those two.
+The libraries are `scenes`, 30 photos of each of corel80's folders, parts of those two, and large
+ones blended from them.
 """
 
 import csv
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.data.large_library import OWN_SHARE, noisy
 from benchmarks.data.sets import BOTH, NAMELESS, WIDESPREAD, corpus_of, name_of
 from benchmarks.harness import sized
 from goed_desktop.evaluation.arena import click_on
@@ -20,7 +22,7 @@ from goed_desktop.search.corpus.corpus import Corpus
 from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.search import Search
 
-A_FOLDER, FEWEST = 30, sized(10, 2)
+A_FOLDER, FEWEST, LARGE = 30, sized(10, 2), sized(50_000, 100)
 _MAMMALS = "wl_c wl_d wl_elephant wl_fox wl_g wl_h wl_lepoad wl_lion wl_p wl_r wl_t wl_w pet_"
 MERGED = {
     "animal": "wl_ pet_",
@@ -82,6 +84,7 @@ class Case:
 def cases(options, half):
     random = np.random.default_rng(half)
     every = [*_in_scenes(options.data, half, random), *_in_corel(options, half, random)]
+    every += list(_in_large(every, random))
     return [
         case
         for case in every
@@ -175,6 +178,26 @@ def _in_corel(options, half, random):
             yield replace(case, rounds=sized(6, 3))
             yield case.among(case.kind, 3 * len(held), random, len(held))
             yield case.among(case.kind, 200, random, 60)
+
+
+def _in_large(cases, random):
+    """Some of the searches from an example, among their library's photos and blends of two."""
+    for name, step in (("corel", 2), ("scenes", 4)):
+        some = [case for case in cases if case.kind.startswith(name) and case.start == "example"]
+        some = [case for case in some if len(case.rows) == len(case.corpus)][::step]
+        real = some[0].corpus.space.block("visual").vectors[:]
+        own, other = random.integers(len(real), size=(2, LARGE))
+        own[: len(real)] = other[: len(real)] = range(len(real))
+        blends = noisy(OWN_SHARE * real[own] + (1 - OWN_SHARE) * real[other], random)
+        corpus = Corpus.of_vectors({"visual": blends})
+        for number, case in enumerate(some):
+            wanted, size = case.wanted[own], (LARGE, LARGE // 5)[number % 2]
+            rows = np.flatnonzero(wanted | ~case.wanted[other])
+            large = Case(f"{name}, large", case.text, corpus, wanted, rows, "example")
+            yield large.among(large.kind, size, random)
+            if case.kind == "corel":
+                large = replace(large, rows=rows[~wanted[rows] | (rows < len(real))])
+                yield large.among("corel, large, few", size, random, 4)
 
 
 def pairs(data, half):

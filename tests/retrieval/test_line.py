@@ -190,3 +190,11 @@ def test_a_usual_subject_needs_less_of_a_fit_to_be_taken_as_there():
         for fits, is_usual in ((faint, False), (faint, True), (absent, True))
     ]
     assert shown[0] <= 2 and shown[1] > 20 and shown[2] <= 2
+
+
+def test_a_handful_from_an_example_brings_no_crowd_in_a_large_library():
+    space, topic = clusters(50_000, topics=12_500, width=64, noise=0.5)
+    assert matches(*search(space, topic == 0, 0)).sum() < 100
+    evidence, ranking = search(space, topic == 0, 3)
+    least, most = auto.estimate(evidence, ranking).count_range
+    assert np.array_equal(matches(evidence, ranking), topic == 0) and least == 4 and most < 100

@@ -11,12 +11,12 @@ from goed_desktop.retrieval.evidence import Estimate, Evidence, Ranking
 RANGE = np.array([0.05, 0.95])
 DONE_SHARE = 0.85
 """When a search is done, it holds this share of the matches, and this share of it are matches."""
-SURE = 0.75
+SURE = 0.8
 """The chance of that at which it is said to be done. Most searches jump well past it."""
 FEWEST_NOES = 4
 """Yeses alone do not show where the matches end."""
 LEAST_CHANCE = 0.15
-"""However poor the search, answers leave no photo less likely than this among the matches."""
+"""However poor the search, marks leave no photo less likely than this among the matches."""
 NOTHING_NEAR = 0.25
 """Nothing is found if every answer is a no, and the top ten should hold fewer matches than this."""
 _DEVIATES = np.array([-1.53, -0.89, -0.49, -0.16, 0.16, 0.49, 0.89, 1.53])
@@ -59,8 +59,7 @@ def estimate(
     expected = weights @ chances
     if answers and not len(inside) and expected[:10].sum() < NOTHING_NEAR:
         return Estimate(np.inf, absent=True, count_range=(0, 0), hidden=0)
-    if answers:
-        is_line[2:] &= np.arange(1, len(order)) < np.count_nonzero(expected >= LEAST_CHANCE)
+    is_line[2:] &= np.arange(1, len(order)) < np.count_nonzero(expected >= LEAST_CHANCE)
     is_line[0] = bool(len(inside)) or not len(order)  # Only a search that is sure shows nothing.
     f1 = weights @ (held / (shown + totals[:, None] + 1e-9))
     line = int(np.argmax(np.where(is_line, f1, -1)))

@@ -14,7 +14,7 @@ import numpy as np
 
 from goed_desktop.arrays import Floats, Mask
 from goed_desktop.retrieval.auto.blend import Signals, chance, fitted
-from goed_desktop.retrieval.auto.count import Guess
+from goed_desktop.retrieval.auto.count import LARGEST, Guess
 from goed_desktop.retrieval.auto.guesses import softmax
 from goed_desktop.retrieval.evidence import Evidence
 
@@ -23,6 +23,8 @@ ENDS = 56
 """For each slope, from where nine tenths of the photos match to where none does."""
 SLIP = 0.002
 """The least chance of either answer. The likelihood's weight is about a half, so this is 5%."""
+LARGEST_BLEND = 50_000
+"""The size of the largest made-up library that the weights were fitted on."""
 FREE_YESES, YESES_A_NO = 1, 4
 """People who pick their own photos to mark pick the matches, which says little of how many there
 are. Of such yeses only so many count, and so many more for each such no."""
@@ -82,9 +84,10 @@ def extent_of(
     agreement = np.where(yes, looks[:, :marks], 1 - chances[:, :marks])
     likelihood = np.log(SLIP + agreement) @ (_telling(training) * (span[:marks] > 0))
     count = np.log(found + left + 1)
-    crowding = slopes * ((unmarked * (1 - unmarked)) @ weights) / (found + left + 1)
-    learnt = np.log(found + chance(odds[marks:]) @ weights + 1)
-    share, slope = count / np.log(found + stands_for.sum() + 2), np.log(slopes)
+    crowding = np.log(slopes * ((unmarked * (1 - unmarked)) @ weights) / (found + left + 1) + 1e-3)
+    size, rest = found + stands_for.sum() + 2, np.log(left + 0.5)
+    share, slope = count / np.log(size), np.log(slopes)
+    largeness = np.log(np.clip(size, LARGEST, LARGEST_BLEND) / LARGEST)
     has_words, presence = guess is not None, guess.presence if guess else 0
     terms = np.column_stack(
         [
@@ -93,14 +96,16 @@ def extent_of(
             share**2,
             share * has_words,
             presence * _distance(count, np.log(guess.passing + 1) if guess else 0),
-            (1 - has_words) * _distance(count, learnt),
-            (1 - presence) * np.exp(-found - left),  # That there is nothing at all.
-            np.log(left + 0.5),
-            np.log(left + 0.5) * np.log1p(_noes_since_a_yes(training)),
-            np.log(crowding + 1e-3),  # Matches tend to end where few photos score.
+            _distance(count, np.log1p(found)),  # A handful stays likely in a library of any size.
+            rest * signals.signs[3],  # More are left while the marks still lift the top.
+            rest * np.log1p(_noes_since_a_yes(training)),
+            crowding,  # Matches tend to end where few photos score.
+            crowding * largeness,
             slope,
             slope**2,
             slope * signals.signs[2],
+            slope * largeness,  # Over many photos, a gentle slope would add up to a crowd.
+            slope * rest,
         ]
     )
     posterior = softmax(np.log(steps) + terms @ fitted("line.json")["extent"])

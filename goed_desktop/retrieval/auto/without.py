@@ -20,7 +20,7 @@ from goed_desktop.retrieval.phrase import Phrase
 
 LEARNT = 0.25
 """The share of what the marks teach that is taken up: most noes have another reason."""
-SLOPE = 2.0
+SLOPE = 1.5
 """Log-odds for each standard deviation of the library's scores."""
 AT_EDGE = 0.7
 """The log-odds at the rank where its words suggest that it ends, which is mostly too soon."""
