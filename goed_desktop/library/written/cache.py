@@ -17,8 +17,8 @@ from goed_desktop.library.catalogue import (
 from goed_desktop.library.written.phrase import Phrase, searchable
 from goed_desktop.vision.ocr.boxes import Line
 
-TEXT_CACHE = "text-2.sqlite"
-"""Its number changes with the models, the reader and the folding of words."""
+TEXT_CACHE = "text-1.sqlite"
+"""Its number changes when stored readings no longer serve, as with other models or folding."""
 
 # A full-text index would keep old words. A scan of `words` is quick enough.
 _SCHEMA = """
