@@ -77,7 +77,7 @@ class Editor:
 def erase_people(store: Store) -> None:
     """From the store, its automatic backups, and any damaged store that was set aside."""
     with store.explained():
-        _erase_from(store.path)
+        _erase_from(store.path, "TRUNCATE")  # Windows cannot delete a journal that is open.
     for path in (*backups(), *store.path.parent.glob(f"damaged-*{store.path.name}")):
         try:
             status = path.stat()
@@ -93,10 +93,10 @@ def erase_people(store: Store) -> None:
             raise UserError(f"Cannot erase the faces in {path}: {reason_for(error)}") from error
 
 
-def _erase_from(path: Path) -> None:
+def _erase_from(path: Path, journal_mode: str = "DELETE") -> None:
     with closing(sqlite3.connect(path, timeout=10, isolation_level=None)) as db:
         if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'faces'").fetchall():
-            db.executescript(_ERASE)
+            db.executescript(f"PRAGMA journal_mode = {journal_mode}; {_ERASE}")
 
 
 def _changed(store: Store, known: Roster, photos: Photos, edit: Edit) -> tuple[Roster, Roster]:
