@@ -119,7 +119,7 @@ def test_a_home_that_cannot_be_written_is_a_clear_message(album):
 
 
 def test_with_no_network_and_no_model_it_says_so_and_uses_classic(album, tmp_path):
-    offline = models_in(tmp_path) | {"HF_HOME": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    offline = models_in(tmp_path) | {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
     status, out, err = finish(
         start("search", album, "--like", album / "boats" / "00.jpg", **offline)
     )

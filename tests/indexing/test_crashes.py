@@ -18,12 +18,12 @@ folder, where, how = sys.argv[1:]
 module = decode if where == "decode_photo" else embedded
 real, joblib.cpu_count = getattr(module, where), lambda: 6
 
-def faulty(file, *arguments):
+def faulty(file, *arguments, **options):
     if file.name.endswith("bad.jpg"):
         time.sleep(0.1)
         os._exit(9) if how == "kill" else how == "crash" and ctypes.string_at(0)
     time.sleep(0.2 * (module is decode))  # So that its neighbours are open too.
-    return real(file, *arguments)
+    return real(file, *arguments, **options)
 
 setattr(module, where, faulty)
 report = Library(folder, "moments").index()

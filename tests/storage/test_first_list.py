@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -22,16 +23,18 @@ def install(version, tmp_path):
     """Puts a released store in place, as if it had been written for the photos returned."""
     photos = shutil.copytree(HERE / "version-1" / "photos", tmp_path / "photos")
     shutil.copy(HERE / f"version-{version}" / "searches.sqlite", store_path())
-    in_json = json.dumps(photos.as_posix())[:-1]
+
+    def moved(text):
+        return re.sub('"/(photos[^"]*)"', lambda path: json.dumps(str(tmp_path / path[1])), text)
+
     with closing(sqlite3.connect(store_path())) as db, db:
+        db.create_function("moved", 1, moved)
         for table, column in (
             ("searches", "folders"),
             ("searches", "state"),
             ("preferences", "value"),
         ):
-            db.execute(
-                f"""UPDATE {table} SET {column} = replace({column}, '"/photos', ?)""", [in_json]
-            )
+            db.execute(f"UPDATE {table} SET {column} = moved({column})")
         for row, path in db.execute(
             "SELECT rowid, path FROM samples WHERE path != x'2e'"
         ).fetchall():

@@ -1,6 +1,6 @@
 """What a photo's folder and its neighbours in time say of it."""
 
-from datetime import UTC, date, datetime
+from datetime import date
 
 import pytest
 
@@ -40,7 +40,7 @@ def test_a_folder_dates_only_the_files_that_have_no_date(tmp_path):
     photos = indexed(root)
     for name in [*dated, *undated]:
         row = photos.row_of(root / name / "scan.jpg")
-        day = datetime.fromtimestamp(photos.date[row], UTC).date().isoformat()
+        day = str(photos.date[row].astype("M8[s]").astype("M8[D]"))
         is_by_folder = photos.dated_by[row] == DateSource.FOLDER
         assert (day if is_by_folder else None) == dated.get(name), name
     assert stems(photos, Scope(since=date(2012, 1, 1), until=date(2013, 1, 1)).allows(photos)) == {
