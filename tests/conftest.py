@@ -21,20 +21,23 @@ def pytest_runtest_makereport(item):
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
-    """A cache and a store of the test's own."""
-    folder = tmp_path_factory.mktemp("home")
-    monkeypatch.setenv("GOED_DESKTOP_HOME", str(folder))
+def home(tmp_path_factory):
+    """A cache and a store of the test's own.
+
+    It is never unset, so that a window that closes late cannot reach the user's own.
+    """
+    os.environ["GOED_DESKTOP_HOME"] = str(folder := tmp_path_factory.mktemp("home"))
     return folder
 
 
 @pytest.fixture(autouse=True)
-def bin_folder(tmp_path_factory, monkeypatch):
+def bin_folder(tmp_path_factory):
     """Where trashed files go: Linux's layout, in a folder of the test's."""
-    monkeypatch.setenv("XDG_DATA_HOME", str(folder := tmp_path_factory.mktemp("share")))
-    if sys.platform != "linux":
-        trash.stand_in(monkeypatch)
-    return folder / "Trash"
+    with pytest.MonkeyPatch.context() as patch:  # Apart from what a test may undo.
+        patch.setenv("XDG_DATA_HOME", str(folder := tmp_path_factory.mktemp("share")))
+        if sys.platform != "linux":
+            trash.stand_in(patch)
+        yield folder / "Trash"
 
 
 @pytest.fixture
