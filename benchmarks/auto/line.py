@@ -147,6 +147,16 @@ def without(options):
         yield title, f"{share:.0%}", f"{quality:.3f}", f"{line:.2f}"
 
 
+def conjunctions(options):
+    groups = defaultdict(list)
+    for seed, case in enumerate(searches.conjunctions(options.data, half_of(options))):
+        groups[case.kind].append([Round.of(*each) for each in case.play(seed)])
+    yield "the two together are", "searches", "the line's F1", "at most two matches"
+    for kind, group in groups.items():
+        line = means(group, lambda r: r.f1, (0, 1)) if group[0][0].truth else ""
+        yield kind, str(len(group)), line, means(group, lambda r: r.matches <= 2, (0, 1), ".0%")
+
+
 def phrases(options):
     yield "in", "matches", "narrower"
     folders = {"corel": searches.corel_folder(options), "scenes": options.data / "scenes"}
@@ -160,7 +170,7 @@ def phrases(options):
             yield name, wide, ", ".join(narrow)
 
 
-PARTS = {part.__name__: part for part in (lines, ranges, absences, without, phrases)}
+PARTS = {part.__name__: part for part in (lines, ranges, absences, without, conjunctions, phrases)}
 
 
 def main(options):

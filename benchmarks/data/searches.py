@@ -8,6 +8,7 @@ import csv
 import shutil
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -198,6 +199,19 @@ def _in_large(cases, random):
             if case.kind == "corel":
                 large = replace(large, rows=rows[~wanted[rows] | (rows < len(real))])
                 yield large.among("corel, large, few", size, random, 4)
+
+
+def conjunctions(data, half):
+    """Searches for two things at once, which eight photos or more hold together, or none does."""
+    corpus, labels, names = scenes(data, half)
+    random, rows = np.random.default_rng(0), np.arange(len(corpus))
+    names = [name for name in sized(names, list(labels)[:4]) if labels[name].sum() >= sized(20, 1)]
+    both = [(f"{a} and {b}", labels[a] & labels[b]) for a, b in combinations(names, 2)]
+    for kind, counts in (("there", range(sized(8, 1), len(rows))), ("absent", [0])):
+        found = [each for each in both if each[1].sum() in counts]
+        for n in random.permutation(len(found))[: sized(60, 1)]:
+            yield (case := Case(kind, found[n][0], corpus, found[n][1], rows, rounds=1))
+            yield case.among(f"{kind}, among 300", 300, random, 12)
 
 
 def pairs(data, half):

@@ -30,8 +30,9 @@ class Phrase:
     """The things that must all be there: "dog" and "beach"."""
     shortened: tuple["Phrase", ...] = ()
     """The same with one word left out: "red" and "car"."""
-    is_usual: bool = False
-    """Nearly every library has it. So it is with people, whom captions seldom call that."""
+    is_understated: bool = False
+    """Its fits are low even where it is there. So it is with people, whom captions seldom call
+    that, and with clauses, of which only the weakest counts."""
 
     @property
     def pieces(self) -> list["Phrase"]:

@@ -183,11 +183,11 @@ def test_a_dog_comes_before_signs_that_say_dog(count):
     assert ranking.scores[found & ~signs].min() > ranking.scores[signs].max()
 
 
-def test_a_usual_subject_needs_less_of_a_fit_to_be_taken_as_there():
+def test_an_understated_subject_needs_less_of_a_fit_to_be_taken_as_there():
     faint, absent = (np.linspace(best**0.25, 0, 500) ** 4 for best in (0.11, 0.06))
     shown = [
-        guess_of(fits, np.ones(500), is_usual=is_usual).shown
-        for fits, is_usual in ((faint, False), (faint, True), (absent, True))
+        guess_of(fits, np.ones(500), is_understated=is_understated).shown
+        for fits, is_understated in ((faint, False), (faint, True), (absent, True))
     ]
     assert shown[0] <= 2 and shown[1] > 20 and shown[2] <= 2
 

@@ -55,6 +55,16 @@ def test_collect_every_photo_with_a_boat_and_copy_them_out(launch, labels, tmp_p
     assert user.notice == f"Copied {len(copied)} photos."
 
 
+def test_two_things_at_once_find_their_photos_before_any_answer(launch, labels, tmp_path):
+    boats = copy_some(labels, tmp_path / "photos", {"boat"}, slice(20), slice(100))
+    user = launch(tmp_path / "photos")
+    search_by_words(user, "boat on water")
+    found = {path.name for path in user.matches()}
+    assert len(found & boats) >= 8 and len(found - boats) <= 3
+    search_by_words(user, "dog on a boat")
+    assert len(user.matches()) <= 2
+
+
 def test_a_saved_search_for_kitchens_finds_the_ones_added_later(launch, labels, tmp_path):
     kitchens = copy_some(labels, tmp_path / "photos", KITCHEN, slice(25), slice(100))
     user = launch(tmp_path / "photos")

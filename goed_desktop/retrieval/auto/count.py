@@ -21,8 +21,8 @@ GROWTH = 0.014
 """The best fit of a subject that is absent rises by this much with each e-fold more photos."""
 NOTHING = 0.07
 """On the tuning topics, no search with three matches in its top ten had a best fit this low."""
-USUAL = 1.5
-"""Log-odds for there being several, of a subject that nearly every library has."""
+UNDERSTATED = 1.5
+"""More log-odds for there being several, of a subject whose fits understate it."""
 _RANKS = np.array([SEVERAL, 10])
 
 
@@ -42,7 +42,7 @@ class Guess(NamedTuple):
 
 
 def guess_of(
-    fits: Floats, stands_for: Floats, kept: Mask | bool = True, is_usual: bool = False
+    fits: Floats, stands_for: Floats, kept: Mask | bool = True, is_understated: bool = False
 ) -> Guess:
     """The bar goes by the best fits, since some words fit all their photos better than others.
 
@@ -56,7 +56,7 @@ def guess_of(
     places = np.minimum(ranks.searchsorted(_RANKS * libraries), len(ranks) - 1)
     size = max(float(ranks[-1]), SEVERAL) / libraries
     signs = np.array([1, *fits[order[places]], np.log(size / 1000), np.log(count / libraries + 1)])
-    log_odds = weights["presence"] @ signs + USUAL * is_usual
+    log_odds = weights["presence"] @ signs + UNDERSTATED * is_understated
     clear = signs[1] - log_odds / weights["presence"][1] + CLEAR + GROWTH * np.log(libraries)
     least = bar if log_odds > 0 else max(bar, clear)
     shown = float(stands_for[kept & (fits >= least)].sum())

@@ -135,8 +135,8 @@ def _guess(training: Evidence, looks: Looks, shows: Mask, kept: Mask) -> tuple[G
     others = (stands_for > 0) & ~shows
     if training.wanted is None or not others.any():
         return None, 0
-    is_usual = training.phrase is not None and training.phrase.is_usual
-    guess = guess_of(fits := looks.fits[others], stands_for[others], kept[others], is_usual)
+    is_understated = training.phrase is not None and training.phrase.is_understated
+    guess = guess_of(fits := looks.fits[others], stands_for[others], kept[others], is_understated)
     has_best = fits.max() > looks.fits[shows & kept].max(initial=NOTHING)
     if has_best and (shows & kept).any():  # A name that is written somewhere needs no look-alike.
         has_best = names_a_thing(training)

@@ -34,10 +34,13 @@ def phrase_of(text: str) -> Phrase:
     direction = words.embed_text(re.sub(r"(?i)^\s*an?\s+(?=\w)", "", text))  # It weakens the fit.
     clauses = list(filter(None, map(_words_of, _BETWEEN_CLAUSES.split(text[:200].lower()))))
     if len(clauses) == 1:
-        return Phrase(direction, shortened=_shortened(clauses[0]), is_usual=names_people(text))
+        return Phrase(
+            direction, shortened=_shortened(clauses[0]), is_understated=names_people(text)
+        )
     if len(clauses) > _MOST_CLAUSES:
         return Phrase(direction)
-    return Phrase(direction, tuple(Phrase(_embedded(c), shortened=_shortened(c)) for c in clauses))
+    things = tuple(Phrase(_embedded(each), shortened=_shortened(each)) for each in clauses)
+    return Phrase(direction, things, is_understated=len(things) > 1)
 
 
 def names_people(text: str) -> bool:
