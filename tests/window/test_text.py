@@ -85,6 +85,8 @@ def test_written_words_lead_a_search_and_stay_out_of_its_export(launch, papers, 
     written = user.query.scope
     user.search_for("that says zebrafish")
     assert user.query.scope == written
+    user.search_for("says giraffe")
+    assert names(user) == [] and not user.query.text
     user.search_for("zebrafish")
     user.click(user.results, 0, "yes")
     user.workspace.saved.export_to(user.workspace.search.id, file := tmp_path / "a.goedsearch")

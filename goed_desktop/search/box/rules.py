@@ -30,6 +30,8 @@ _WRITTEN = re.compile(
     r"(?i)(?:(?:that |which )?says?|saying|(?:with )?the (?:text|words?)|text:|written:) ?(.+)"
     r"|(.+) written (?:on it|on them|in (?:it|the (?:photo|picture)))"
 )
+_ONLY_WRITTEN = re.compile(r"(?i)(that |which )?says |text:|written:")
+"""Unlike "saying goodbye" or "say cheese", these can mean nothing else."""
 _FACTS = {
     r"(no|without( an?)?|missing|unknown) (location|place|gps|position|geotag)s?( data)?": "place",
     r"undated|(no|without( a)?|missing|unknown) dates?": "date",
@@ -68,10 +70,12 @@ def file_name(span: Span, known: Vocabulary) -> Chip | None:
 
 
 def written(span: Span, known: Vocabulary) -> Chip | None:
-    """Only if some photo does say so: the network can read a little too."""
+    """In a longer description, only if some photo does say so: the network can read a little."""
     match = _WRITTEN.fullmatch(span.text)
     phrase = (match[1] or match[2]).strip(QUOTES) if match and not span.next else ""
-    return Chip(Kind.WRITTEN, phrase) if phrase and known.finder.showing(phrase).any() else None
+    is_plain = span.is_all and _ONLY_WRITTEN.match(span.text)
+    is_meant = phrase and (is_plain or known.finder.showing(phrase).any())
+    return Chip(Kind.WRITTEN, phrase) if is_meant else None
 
 
 def rating(span: Span, known: Vocabulary) -> Chip | None:
