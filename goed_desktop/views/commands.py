@@ -143,7 +143,7 @@ OTHER_KEYS = {
     "Find more of the thing under the pointer": "Alt+Click",
     "Move among photos; with Shift, select": "Arrows",
     "Zoom in the viewer and in Clean up": "+, −, Z",
-    "In the viewer: details; full screen": "I; F11",
+    "In the viewer: details; outline; full screen": "I; W; F11",
     "In a video: back, pause, on, mute": "J, K, L, M",
     "In Clean up, keep a file or let it go": "1 … 4",
     "While sorting, tick an album; none; next photo": "1 … 9; 0; Enter",

@@ -78,6 +78,7 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.people)
         self.status.tile_width.valueChanged.connect(self.people.set_tile_width)
         slider = self.status.tile_width
+        commands["undo"].triggered.connect(toast.hide)  # It may tell of what is being undone.
         commands.handle(
             {
                 "open_folder": partial(self._choose_folder, workspace.open),

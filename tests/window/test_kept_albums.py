@@ -137,7 +137,9 @@ def test_f2_renames_and_typing_never_empties_an_album(user, kept):
     assert held(user, "Transport") == kept and user.window.query_bar.words.text().lower() == "nuny"
     user.click(user.results, gone := max(kept))
     user.press("Ctrl+Delete")
-    assert held(user, "Transport") == kept - {gone}
+    assert held(user, "Transport") == kept - {gone} and user.window.toast.isVisible()
+    user.press("Ctrl+Z")
+    assert held(user, "Transport") == kept and not user.window.toast.isVisible()
 
 
 def test_a_photo_can_be_taken_out_straight_after_saving(user, album):

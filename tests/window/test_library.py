@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QComboBox,
+    QLabel,
     QLineEdit,
     QMessageBox,
     QPlainTextEdit,
@@ -192,6 +193,12 @@ def test_controls_have_names_and_shortcuts_do_not_clash(user, album):
                 assert control.accessibleName() or (kind is QAbstractButton and control.text())
     keys = [key for command in COMMANDS.values() for key in command.keys]
     assert len(keys) == len(set(keys))
+
+
+def test_the_shortcut_sheet_lists_every_command_that_has_a_key(user):
+    user.press("F1")
+    listed = {each.text() for each in user.dialog().findChildren(QLabel)}
+    assert {command.title.rstrip("…") for command in COMMANDS.values() if command.keys} <= listed
 
 
 def test_a_second_window_costs_the_first_neither_marks_nor_its_folder(launch, user, album):

@@ -47,7 +47,7 @@ def show_shortcuts(parent: QWidget) -> None:
             grid.setRowMinimumHeight(grid.rowCount(), 8)
         return grid
 
-    pages = ("Search", "Also"), ("Photos", "Edit"), ("File", "View", "Help")
+    pages = ("Search", "Also"), ("Photos", "Albums", "Edit"), ("File", "View", "Help")
     columns = (column(table(*titles), STRETCH) for titles in pages)
     show_dialog(parent, "Keyboard Shortcuts", row(*columns, gap=36), width=0)
 

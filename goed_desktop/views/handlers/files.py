@@ -123,7 +123,9 @@ class FileHandlers:
             def action() -> Action:
                 return partial(actions.write_keyword, keyword=field.text())
 
-            self._ask(target, seen, f"Keyword for {target}", _KEYWORD_NOTES, "Write", action, field)
+            self._ask(
+                target, seen, f"Keyword for {target}", _KEYWORD_NOTES, "Add Keyword", action, field
+            )
 
         self._preview(target, ask)
 
@@ -144,7 +146,7 @@ class FileHandlers:
             notes = (
                 f"Other photo programs can then show who is where in each photo. {_KEYWORD_NOTES}"
             )
-            self._ask(target, seen, question, notes, "Write", lambda: action)
+            self._ask(target, seen, question, notes, "Write Names", lambda: action)
 
         self._preview(target, ask)
 
