@@ -25,7 +25,8 @@ def add_features(parser: argparse.ArgumentParser) -> None:
         "--features",
         type=comma_list,
         metavar="LIST",
-        help=f"comma-separated, from {', '.join(FEATURES | EXTRAS)} (default: visual)",
+        help=f"comma-separated, from {', '.join(FEATURES | EXTRAS)} "
+        "(default: visual, and words if they are indexed already)",
     )
 
 
