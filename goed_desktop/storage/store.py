@@ -60,8 +60,8 @@ class Store:
         self.reconnect()
 
     def reconnect(self) -> None:
-        self._last: tuple[tuple[int, int], Query] | None = None
-        migrated = []
+        self._loaded: dict[int, Query] = {}
+        self._version, migrated = None, []
 
         def before_migrating(db: sqlite3.Connection) -> None:
             [(version,)] = db.execute("PRAGMA user_version")
@@ -94,6 +94,7 @@ class Store:
     def replace_with(self, source: Self) -> None:
         with self.explained():
             source._db.backup(self._db)
+        self._loaded.clear()
 
     def verify(self, *, whole: bool = True) -> None:
         """Raise `StoreDamaged` unless it can be read. Only `whole` loads every search."""
@@ -139,12 +140,18 @@ class Store:
             if (query := self.load(entry.id)).members is not None
         )
 
+    def loaded(self) -> dict[int, Query]:
+        """The searches that need no reading. A long album is slow to read, so each is kept."""
+        [(version,)] = self.read("PRAGMA data_version")
+        if version != self._version:  # Another connection has written.
+            self._version, self._loaded = version, {}
+        return dict(self._loaded)
+
     def load(self, search: int) -> Query:
         """A search that has been deleted is empty."""
+        if known := self.loaded().get(search):
+            return known
         with self.explained():
-            [(version,)] = self._db.execute("PRAGMA data_version")
-            if self._last and self._last[0] == (search, version):
-                return self._last[1]
             rows = self.read("SELECT state, suggests FROM searches WHERE id = ?", search)
             if not rows:
                 return Query()
@@ -154,7 +161,7 @@ class Store:
                 members = samples.read_members(self._db, search)
                 query = replace(query, members=members, suggests=bool(suggests))
             examples, marks = samples.read_marks(self._db, search)
-        return replace(query, examples=examples, marks=marks)
+        return self._loaded.setdefault(search, replace(query, examples=examples, marks=marks))
 
     def add(
         self,
@@ -184,8 +191,7 @@ class Store:
             after = edit(before := self.load(search))
             if after != before:
                 self._write(search, before, after, quietly=quietly)
-            [(version,)] = self._db.execute("PRAGMA data_version")
-        self._last = (search, version), after
+                self._loaded[search] = after
         return after
 
     def rename(self, search: int, name: str | None) -> None:
@@ -199,7 +205,7 @@ class Store:
         with self.writing():
             if not (if_unused and (entry := self.entry(search)) and (entry.name or entry.marks)):
                 self._db.execute("DELETE FROM searches WHERE id = ?", (search,))
-                self._last = None
+                self._loaded.pop(search, None)
 
     def preference(self, key: str, default: Any = None) -> Any:
         rows = self.read("SELECT value FROM preferences WHERE key = ?", key)
@@ -239,7 +245,7 @@ class Store:
     def _write(
         self, search: int, before: Query | None, after: Query, *, quietly: bool = False
     ) -> None:
-        self._last = None
+        self._loaded.pop(search, None)
         if not before or replace(before, marks=after.marks) != after:
             state = json.dumps(encoding.state_to_json(after))
             suggests = None if after.members is None else after.suggests
@@ -273,9 +279,13 @@ class Store:
         if self._db.in_transaction:
             yield
             return
-        with self.explained(()), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            yield
+        try:
+            with self.explained(()), self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                yield
+        except BaseException:
+            self._loaded.clear()  # They may hold what has been rolled back.
+            raise
 
     @contextmanager
     def explained(self, damage: tuple[type[Exception], ...] = _MISREAD) -> Iterator[None]:

@@ -97,6 +97,26 @@ def test_two_windows_on_one_search_keep_each_other_s_changes(store):
     assert {example.hash for example in both.examples} == {6, 7, 9}
 
 
+def test_searches_are_read_once_but_never_go_stale(store):
+    boat, car = (store.add(Query(text=text), []) for text in ("boat", "car"))
+    first = store.load(boat)
+    store.change(car, lambda now: replace(now, text="van"))
+    assert store.load(boat) is first
+
+    with pytest.raises(UserError), store.writing():
+        store.change(boat, lambda now: replace(now, text="ship"))
+        raise UserError("The next album could not be written.")
+    assert store.load(boat).text == "boat"
+
+    with closing(Store()) as other:
+        other.change(boat, lambda now: replace(now, text="yacht"))
+    assert store.load(boat).text == "yacht"
+
+    assert store.load(car).text == "van"
+    store.delete(car)
+    assert store.load(car) == Query()
+
+
 def test_names_never_clash(store):
     for name in ("Boats", "boats ", "Boats"):
         store.add(Query(), [], name)

@@ -85,7 +85,7 @@ class AlbumsModel(QObject):
     def recount(self) -> None:
         if self._albums and self._library.index:
             photos = self._library.inventory.photos
-            job = partial(counting.listed, photos, list(self._albums))
+            job = partial(counting.listed, photos, list(self._albums), self._store.loaded())
             self.worker.submit(job, self._receive_members)
         self._rank_soon()
 

@@ -44,10 +44,10 @@ Ranked = Mapping[int, Ranking]
 
 
 def listed(
-    photos: Photos, albums: Sequence[int], _: Progress
+    photos: Photos, albums: Sequence[int], loaded: Mapping[int, Query], _: Progress
 ) -> dict[int, tuple[Query, Tiles | None]]:
     with closing(Store()) as store:
-        queries = {album: store.load(album) for album in albums}
+        queries = {album: loaded.get(album) or store.load(album) for album in albums}
     return {id: (q, members(photos, q) if q.is_exact else None) for id, q in queries.items()}
 
 
