@@ -33,7 +33,7 @@ TARGETS = {
     "window goed": ("the same, goed", "ms", 150, 500),
     "window svm-active": ("the same, svm-active", "ms", 150, 500),
     **{f"api {name}": (f"a round through the API, {name}", "ms", 1000, None) for name in METHODS},
-    "api auto": ("a round through the API, auto", "ms", 50, 200),
+    "api auto": ("a round through the API with its exact pass, auto", "ms", 1000, 10_000),
     "api goed": ("a round through the API, goed", "ms", 150, 500),
     "api svm-active": ("a round through the API, svm-active", "ms", 150, 500),
     "launch": ("launch to a grid of thumbnails", "s", 1.5, 3),
@@ -69,7 +69,12 @@ PRINTS = (
 
 def of_task(part: str, name: str) -> tuple[str, str, int | None, int | None]:
     target = 50 if name.startswith("stall") else None
-    return f"{part.split('_')[0]}: {name}", "" if "photos linked" in name else "ms", target, target
+    return (
+        f"{part.split('_')[0]}: {name}",
+        "" if name.startswith("photos") else "ms",
+        target,
+        target,
+    )
 
 
 def show(title: str, figure: float, unit: str, target: float | None) -> None:

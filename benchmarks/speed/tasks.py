@@ -19,15 +19,18 @@ ALBUMS = sized(ALBUMS, ALBUMS[1::4])
 
 
 def in_window(ui):
-    """Each task's time until all its work has ended, and the longest stall on the way."""
+    """Each task's time until its answer shows and until all work has ended, and the worst stall."""
     window, models, commands = ui.window, ui.models, ui.window.commands
-    box, figures = window.query_bar.words, {}
+    box, results, figures = window.query_bar.words, models.results.session, {}
 
-    def task(name, act):
+    def task(name, act, session=None):
         ui.settle()
         ui.stall, start = 0, time.perf_counter()
         act()
         ui.wait(0.003)
+        if session:
+            ui.until(lambda: not (session.due or models.search.busy or models.box._parser.busy))
+            figures[f"shown {name}"] = 1000 * (time.perf_counter() - start)
         ui.settle()
         figures[name] = 1000 * (time.perf_counter() - start)
         ui.wait(0.1)
@@ -44,7 +47,7 @@ def in_window(ui):
 
     def enter(name, text):
         write(text)
-        task(name, lambda: QTest.keyClick(box, Qt.Key.Key_Return))
+        task(name, lambda: QTest.keyClick(box, Qt.Key.Key_Return), results)
 
     def dismiss():
         for dialog in window.findChildren(QDialog):
@@ -58,7 +61,7 @@ def in_window(ui):
     enter("first words", "dog")
     enter("further words", "a red car in the snow")
     window.page.questions.set_open(True)
-    task("round with words", press("rest_are_no"))
+    task("round with words", press("rest_are_no"), results)
     task("undo", models.history.undo)
     ui.grid.part_clicked.emit(3, 0.4, 0.6)
     task("point at a thing", models.results.update)  # They hold still under the pointer.
@@ -77,14 +80,17 @@ def in_window(ui):
     task("suggest albums", press("show_albums"))
     albums = []
     task(
-        "count six albums",
+        "fill six albums from words",
         lambda: albums.extend(models.saved.create(name, Query(text=name)) for name in ALBUMS),
     )
-    task("begin sorting", lambda: window.albums._sort(Scope(), albums))
+    figures["photos in them"] = sum(each.count for each in models.albums.all)
+    task("count six albums", models.albums.recount)
     sorting = window.albums.sorting.model
-    task("sort a photo", partial(sorting.answer, albums[:1]))
+    task("begin sorting", lambda: window.albums._sort(Scope(), albums), sorting.session)
+    task("sort a photo", partial(sorting.answer, albums[:1]), sorting.session)
+    task("sort another", partial(sorting.answer, albums[1:2]), sorting.session)
     task("end sorting", press("show_search"))
-    task("open an album", partial(models.open_album, albums[0]))
+    task("open an album", partial(models.open_album, albums[0]), results)
     with tempfile.TemporaryDirectory() as scratch:
         export = partial(export_albums, links=True)
         album = min(models.albums.all, key=lambda each: abs((each.count or 0) - 500))
