@@ -113,17 +113,19 @@ class Worker(QObject):
             del request  # So that nothing large is held while idle.
 
     def _perform(self, request: _Request) -> None:
-        last_report = time.monotonic()
+        # A result may keep `progress`. Were that to keep the request, and so the result before, a
+        # search would hold every ranking that it had ever shown.
+        last_report, cancelled = time.monotonic(), request.cancelled
 
         def progress(stage: str, done: int, total: int) -> None:
             nonlocal last_report
             is_held = self.paused and self.pauses_in(stage)
             if is_held or time.monotonic() - last_report > _SECONDS_A_REPORT:
                 last_report = time.monotonic()
-                self._reported.emit(request, stage, done, total)
-            while is_held and self.paused and not request.cancelled.wait(0.05):
+                self._reported.emit(cancelled, stage, done, total)
+            while is_held and self.paused and not cancelled.wait(0.05):
                 pass
-            if request.cancelled.is_set():
+            if cancelled.is_set():
                 raise Cancelled
 
         result = error = None
@@ -137,8 +139,8 @@ class Worker(QObject):
         if not self._closed:
             self._ended.emit(request, result, error)
 
-    def _report(self, request: _Request, stage: str, done: int, total: int) -> None:
-        if request is self._wanted:
+    def _report(self, cancelled: threading.Event, stage: str, done: int, total: int) -> None:
+        if self._wanted and cancelled is self._wanted.cancelled:
             self.progressed.emit(stage, done, total)
 
     def _deliver(self, request: _Request, result: object, error: Exception | None) -> None:

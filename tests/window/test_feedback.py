@@ -1,6 +1,8 @@
 """From opening a folder to a better ranking."""
 
+import gc
 import threading
+import weakref
 
 import pytest
 from PIL import Image
@@ -112,6 +114,15 @@ def test_a_second_quick_press_does_not_answer_unseen_questions(user, album):
         user.window.commands["rest_are_no"].trigger()
     user.settle()
     assert (len(user.query.marks), len(user.query.rounds)) == (10, 2)
+
+
+def test_a_search_lets_go_of_its_earlier_rankings(user, album):
+    user.search_like(album / "boats" / "00.jpg")
+    first = weakref.ref(user.results.tiles.outcome)
+    for _ in range(2):
+        user.command("rest_are_no")
+    gc.collect()
+    assert len(user.query.marks) == 20 and first() is None
 
 
 def test_results_hold_still_while_they_are_marked(user, album):
