@@ -17,7 +17,7 @@ def test_the_shipped_names_are_those_of_the_list():
 
 
 def test_subjects_have_everyday_names_and_none_is_offered_without_one(shared, tmp_path):
-    for kind in ("sp_ski", "eat_feasts", "wl_horse", "obj_moleculr"):
+    for kind in ("sp_ski", "sc_firewrk", "wl_horse", "obj_moleculr"):
         for photo in sorted((shared / "corel80" / kind).iterdir())[:12]:
             (tmp_path / "photos" / kind).mkdir(parents=True, exist_ok=True)
             shutil.copy(photo, tmp_path / "photos" / kind)
@@ -31,6 +31,6 @@ def test_subjects_have_everyday_names_and_none_is_offered_without_one(shared, tm
             for each in find_subjects(corpus, np.zeros(len(corpus), bool))
         }
 
-    named = {"Skiing": {"sp_ski"}, "Cakes and desserts": {"eat_feasts"}, "Horses": {"wl_horse"}}
+    named = {"Skiing": {"sp_ski"}, "Fireworks": {"sc_firewrk"}, "Horses": {"wl_horse"}}
     assert subjects(["visual", "words"]) == named
     assert subjects(["visual"]) == {}
