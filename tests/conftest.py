@@ -40,6 +40,13 @@ def bin_folder(tmp_path_factory):
         yield folder / "Trash"
 
 
+@pytest.fixture(scope="session")
+def common_folder(tmp_path_factory, worker_id):
+    """One for all workers, and new for each run of the tests."""
+    base = tmp_path_factory.getbasetemp()
+    return base if worker_id == "master" else base.parent
+
+
 @pytest.fixture
 def symlinks():
     if os.name == "nt":

@@ -12,13 +12,6 @@ from benchmarks import harness
 SCRIPTS = harness.scripts()
 
 
-@pytest.fixture(scope="session")
-def cache(tmp_path_factory, worker_id):
-    """One for all runs and all workers, so that the miniature is indexed once."""
-    base = tmp_path_factory.getbasetemp()
-    return (base if worker_id == "master" else base.parent) / "benchmarks"
-
-
 def shipped():
     paths = (path for name in ("docs", "resources") for path in (harness.ROOT / name).rglob("*"))
     return {path: path.stat().st_mtime_ns for path in paths}
@@ -33,8 +26,8 @@ def run(*words, **variables):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks are written for Linux")
 @pytest.mark.parametrize("name", SCRIPTS)
-def test_a_tiny_run_prints_figures_and_changes_nothing_that_ships(name, cache):
-    before = shipped()
+def test_a_tiny_run_prints_figures_and_changes_nothing_that_ships(name, common_folder):
+    before, cache = shipped(), common_folder / "benchmarks"  # The miniature is indexed once.
     ended = run(name, "--tiny", GOED_DESKTOP_HOME=str(cache), OPENBLAS_NUM_THREADS="1")
     if ended.returncode == harness.MISSING and not os.environ.get("REQUIRE_REFERENCE_PHOTOS"):
         pytest.skip(ended.stderr.strip())

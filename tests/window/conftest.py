@@ -1,12 +1,25 @@
 import sys
 from contextlib import closing
 
+import joblib
 import pytest
 
 from goed_desktop.base.errors import UserError
+from goed_desktop.library.features import visual, words
 from goed_desktop.storage.store import Store
 from goed_desktop.views.application import ErrorReporter, open_window
 from tests.window.driver import User
+
+
+@pytest.fixture(autouse=True)
+def each_picture_once(common_folder):
+    """The real networks' outputs are remembered, because most tests index the same pictures."""
+    with pytest.MonkeyPatch.context() as patch:
+        for feature in (visual, words):
+            memory = joblib.Memory(common_folder / feature.__name__, verbose=0)
+            tower = feature._IMAGE_TOWER
+            patch.setattr(tower, "run", memory.cache(tower.run, ignore=["self"]))
+        yield
 
 
 @pytest.fixture
