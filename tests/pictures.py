@@ -6,6 +6,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 KINDS = {"boats": (30, 90, 200), "fields": (50, 160, 60), "sunsets": (230, 110, 40)}
+NO_POOL = {"x265:pools": "none"}
+"""For writing HEIC. Under Wine, x265's threads crash now and then."""
 
 
 def picture(kind, seed, size=(160, 120)):

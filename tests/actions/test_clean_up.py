@@ -21,6 +21,7 @@ from goed_desktop.search.query.query import Answer, Query
 from goed_desktop.search.query.sample import Sample
 from tests.described import xmp
 from tests.library.files import dng
+from tests.pictures import NO_POOL
 from tests.scenes import invoice, landscape, shot_at
 
 PHOTO = landscape(0, size=(320, 240))
@@ -100,7 +101,7 @@ def test_a_copy_that_has_more_is_never_proposed(save, copies, tmp_path, options,
 
 def test_a_phones_heic_is_kept_rather_than_its_larger_conversion(save, copies, tmp_path):
     heic, exif = tmp_path / "a.heic", shot_at(0).tobytes()
-    pillow_heif.from_pillow(PHOTO).save(heic, quality=60, exif=exif)
+    pillow_heif.from_pillow(PHOTO).save(heic, quality=60, exif=exif, enc_params=NO_POOL)
     jpeg = save("b.jpg", decode(heic, 320).image, quality=98, exif=exif)
     assert jpeg.stat().st_size > heic.stat().st_size
     [group] = copies()

@@ -10,6 +10,7 @@ from PIL import Image, PngImagePlugin
 
 from goed_desktop.actions import undo, write_keyword
 from goed_desktop.base.errors import UserError
+from tests.pictures import NO_POOL
 
 KEYWORD = "Båt <old> & 'new'"
 DC = 'xmlns:dc="http://purl.org/dc/elements/1.1/"'
@@ -158,7 +159,7 @@ def test_a_new_sidecar_repeats_the_xmp_of_every_format(suffix, do, tmp_path):
     text.add_itxt("XML:com.adobe.xmp", xmp.decode())
     image, photo = Image.new("RGB", (64, 64)), tmp_path / f"a.{suffix}"
     if suffix == "heic":
-        pillow_heif.from_pillow(image).save(photo, xmp=xmp)
+        pillow_heif.from_pillow(image).save(photo, xmp=xmp, enc_params=NO_POOL)
     else:
         image.save(photo, xmp=xmp, pnginfo=text, tiffinfo={700: xmp})
     do(write_keyword, [photo], "boat")

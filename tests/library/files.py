@@ -8,6 +8,8 @@ import pillow_heif
 import pillow_jxl  # noqa: F401  Registers its encoder.
 from PIL import Image
 
+from tests.pictures import NO_POOL
+
 pillow_heif.register_heif_opener()
 
 FORMATS = ["JPEG", "PNG", "WebP", "HEIC", "AVIF", "JXL", "TIFF", "GIF", "BMP"]
@@ -24,7 +26,7 @@ def encoded(image, format, **options):
     if format != "TIFF":
         options["quality"] = 95
     if format == "HEIC":
-        format, options["enc_params"] = "HEIF", {"preset": "ultrafast"}
+        format, options["enc_params"] = "HEIF", {"preset": "ultrafast"} | NO_POOL
     image.save(out, format, **options)
     return out.getvalue()
 

@@ -11,6 +11,7 @@ from goed_desktop.indexing.housekeeping import clear_cache
 from goed_desktop.library.copies import judge
 from goed_desktop.library.features import FEATURES, Feature
 from tests.library.files import dng
+from tests.pictures import NO_POOL
 from tests.scenes import invoice, landscape, shot_at
 
 
@@ -72,7 +73,7 @@ def test_resized_recompressed_and_turned_files_are_copies(tmp_path):
     photo.resize((213, 160), Image.Resampling.LANCZOS).save(tmp_path / "c.webp")
     photo.resize((400, 300), Image.Resampling.NEAREST).save(tmp_path / "d.png")
     photo.resize((800, 600)).save(tmp_path / "e.jpg", quality=90)
-    pillow_heif.from_pillow(photo).save(tmp_path / "f.heic", quality=70)
+    pillow_heif.from_pillow(photo).save(tmp_path / "f.heic", quality=70, enc_params=NO_POOL)
     for angle in (90, 180, 270):
         photo.rotate(angle, expand=True).save(tmp_path / f"{angle}.jpg")
     names = sorted(path.name for path in tmp_path.iterdir())

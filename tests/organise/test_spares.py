@@ -15,6 +15,7 @@ from goed_desktop.organise.clean_up.names import said_by_name
 from goed_desktop.organise.clean_up.proposals import groups_of_copies
 from tests.described import add_iptc, tags, xmp
 from tests.library.files import dng
+from tests.pictures import NO_POOL
 from tests.scenes import landscape
 
 GRAIN = Image.fromarray(np.random.default_rng(0).integers(0, 256, (120, 160), np.uint8))
@@ -135,7 +136,7 @@ def deep(suffix):
 def deep_heic():
     pixels = np.asarray(SMALL).astype(np.uint16) * 257
     heic = pillow_heif.from_bytes("RGB;16", SMALL.size, pixels.tobytes())
-    heic.save(data := io.BytesIO(), quality=90)
+    heic.save(data := io.BytesIO(), quality=90, enc_params=NO_POOL)
     return data.getvalue()
 
 

@@ -19,7 +19,7 @@ import pytest
 from PIL import Image, ImageGrab, TiffImagePlugin
 
 from goed_desktop.retrieval.methods import METHODS
-from tests.pictures import make_album
+from tests.pictures import NO_POOL, make_album
 from tests.video.clips import RATE, write
 from tests.writing import written
 
@@ -110,7 +110,7 @@ def video(tmp_path_factory):
 
 def save(image, path):
     if path.suffix == ".heic":
-        pillow_heif.from_pillow(image).save(path)
+        pillow_heif.from_pillow(image).save(path, enc_params=NO_POOL)
     elif path.suffix == ".dng":
         pixels = np.asarray(image, np.uint16) * 257
         y, x = np.indices(pixels.shape[:2])

@@ -10,7 +10,7 @@ from goed_desktop.media.metadata.embedded import embedded_facts
 from goed_desktop.media.metadata.fields import DateSource, Facts, Location
 from tests.described import KYOTO, LISBON, SEATTLE, add_iptc, photo, seconds, tags, takeout, xmp
 from tests.library.files import encoded, quarters
-from tests.pictures import picture, save
+from tests.pictures import NO_POOL, picture, save
 
 
 def facts_of(path, **sidecars):
@@ -32,7 +32,9 @@ def test_every_format_gives_up_its_facts(tmp_path, suffix):
         "exif": tags("1962:06:30 10:00:00", SEATTLE, {700: packet} if suffix == "tif" else {})
     }
     if suffix == "heic":
-        pillow_heif.from_pillow(picture("boats", 0)).save(path, xmp=packet, **options)
+        pillow_heif.from_pillow(picture("boats", 0)).save(
+            path, xmp=packet, enc_params=NO_POOL, **options
+        )
     elif suffix == "png":
         options["pnginfo"] = PngImagePlugin.PngInfo()
         options["pnginfo"].add_itxt("XML:com.adobe.xmp", packet.decode())
