@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 KINDS = {"boats": (30, 90, 200), "fields": (50, 160, 60), "sunsets": (230, 110, 40)}
 NO_POOL = {"x265:pools": "none"}
-"""For writing HEIC. Under Wine, x265's threads crash now and then."""
+"""For writing HEIC. Under Wine, x265's thread pool doubles the time that a small file takes."""
 
 
 def picture(kind, seed, size=(160, 120)):
